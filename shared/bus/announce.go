@@ -1,0 +1,165 @@
+package bus
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"factbus/shared/audience"
+	"factbus/shared/jsonio"
+	"factbus/shared/protocol"
+	"factbus/shared/rules"
+	"factbus/shared/store"
+)
+
+// Announce turns changes into events, and returns the duties that follow from them. It writes nothing.
+// Changes may come twice, and in any order across keys.
+func (b *Bus) Announce(ctx context.Context, changes []store.Change) (Duties, error) {
+	listeners, err := b.sockets.Audience(ctx)
+	if err != nil {
+		return nil, err
+	}
+	a := announcement{tx: b.begin(ctx), listeners: listeners, duties: Duties{}}
+	a.heard = listeners.Len() > 0 || b.waiters.wantWork()
+	for _, change := range changes {
+		if err := a.read(change); err != nil {
+			// It would fail again, and the sweeper finds any duty that it held.
+			b.log.Error("skipped a change", "error", err)
+		}
+	}
+	a.tellFacts()
+	if a.err != nil {
+		return nil, a.err
+	}
+	err = b.sockets.Post(ctx, a.deliveries)
+	return a.duties, cmp.Or(err, each(a.hangUps, func(s *audience.Subscriber) error { return b.sockets.Close(ctx, s.Socket) }))
+}
+
+// An announcement gathers what follows from one batch of changes.
+type announcement struct {
+	*tx
+	listeners *audience.Audience
+	heard     bool
+
+	moved      []rules.Change // of facts whose bodies have yet to be read
+	deliveries []Delivery
+	hangUps    []*audience.Subscriber
+	duties     Duties
+}
+
+func (a *announcement) read(change store.Change) error {
+	if _, ok := heads.id(change.Key); ok && change.New != nil {
+		return a.readHead(change)
+	}
+	if id, ok := claws.id(change.Key); ok {
+		return a.readClaw(id, change)
+	}
+	if id, ok := keys.id(change.Key); ok && change.New == nil {
+		a.hangUpKey(id)
+	}
+	if change.Key == keyringKey {
+		a.hangUpKey("")
+	}
+	return nil
+}
+
+func (a *announcement) hangUpKey(id string) {
+	for _, s := range a.listeners.All() {
+		if s.Key == id {
+			a.hangUps = append(a.hangUps, s)
+		}
+	}
+}
+
+func (a *announcement) readClaw(id string, change store.Change) error {
+	subscribers := a.listeners.Of(id)
+	if len(subscribers) == 0 || change.New == nil {
+		a.hangUps = append(a.hangUps, subscribers...)
+		return nil
+	}
+	before, oldErr := decode[rules.Claw](change.Key, change.Old)
+	after, newErr := decode[rules.Claw](change.Key, change.New)
+	if err := errors.Join(oldErr, newErr); err != nil || before.State == after.State || before.State == "" {
+		return err
+	}
+	detail := protocol.Transition{Old: string(before.State), New: string(after.State)}
+	a.deliver(protocol.Event{Type: protocol.ClawStateChanged, ClawID: id, Detail: detail}, subscribers)
+	return nil
+}
+
+func (a *announcement) readHead(change store.Change) error {
+	after, err := decode[rules.Head](change.Key, change.New)
+	if err != nil {
+		return err
+	}
+	if after.State.Ended() {
+		a.waiters.wakeEnded(after.ID)
+	}
+	if !a.heard && !after.Owes() {
+		return nil
+	}
+	before, err := decode[rules.Head](change.Key, change.Old)
+	if err != nil {
+		return err
+	}
+	a.noteDuties(before, after)
+	if moved := (rules.Change{Before: rules.Fact{Head: before}, After: rules.Fact{Head: after}}); a.heard && len(moved.Notices()) > 0 {
+		a.moved = append(a.moved, moved)
+	}
+	return nil
+}
+
+func (a *announcement) noteDuties(before, after *rules.Head) {
+	if after.Owes() && !before.Owes() {
+		a.duties[duty{dischargeFact, after.ID}] = struct{}{}
+	}
+	if a.policy.Paced && after.IsTask() && after.State == protocol.Published && after.OfferedTo == "" {
+		a.duties[duty{placeTask, after.ID}] = struct{}{}
+	}
+	for _, claw := range rules.SlotsTouched(before, after) {
+		if claw != after.HeldBy() && claw != after.OfferedTo && len(a.listeners.Of(claw)) > 0 {
+			a.duties[duty{fillSlot, claw}] = struct{}{}
+		}
+	}
+}
+
+func (a *announcement) tellFacts() {
+	var needed []store.Key
+	for _, change := range a.moved {
+		needed = append(needed, restKeys(change.After.Head)...)
+	}
+	a.fetch(needed...)
+	for _, change := range a.moved {
+		var ok bool
+		if change.After, ok = a.whole(change.After.Head); !ok {
+			a.fact(change.After.ID) // fails the batch, to come again, unless the fact was really deleted
+			continue
+		}
+		change.Before.Body = change.After.Body
+		if change.After.State == protocol.Published {
+			a.waiters.wakeMatching(change.After, a.Now)
+		}
+		for _, notice := range change.Notices() {
+			a.tell(change, notice)
+		}
+	}
+}
+
+func (a *announcement) tell(change rules.Change, n rules.Notice) {
+	told := slices.DeleteFunc(a.listeners.Near(change.After.Topic(), n.Told...), func(s *audience.Subscriber) bool {
+		return !change.Reaches(n, s.Claw, &s.Filter, a.policy, a.Now)
+	})
+	if len(told) > 0 {
+		a.deliver(protocol.Event{Type: n.Type, Fact: change.After.Show(a.Now), ClawID: n.ClawID, Detail: n.Detail}, told)
+	}
+}
+
+func (a *announcement) deliver(event protocol.Event, to []*audience.Subscriber) {
+	event.Timestamp = a.Now.Seconds()
+	delivery := Delivery{Frame: jsonio.Encode(event), Sockets: make([]string, len(to))}
+	for i, s := range to {
+		delivery.Sockets[i] = s.Socket
+	}
+	a.deliveries = append(a.deliveries, delivery)
+}

@@ -1,0 +1,90 @@
+package bus
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"factbus/shared/protocol"
+	"factbus/shared/refusal"
+	"factbus/shared/rules"
+)
+
+// Cancel kills a fact and its unfinished descendants, for its publisher or an admin. An admin needs no credentials.
+func (b *Bus) Cancel(ctx context.Context, id string, who protocol.Credentials) (protocol.Receipt, error) {
+	h, err := transact(ctx, b, func(t *tx) (*rules.Head, error) {
+		t.fetch(heads.key(id), claws.key(who.ClawID))
+		// On a bus without keys everyone is an admin, so there a claw that names itself acts as itself.
+		keyID, role := Bearer(ctx)
+		asAdmin := role == protocol.Admin && (keyID != "" || who == protocol.Credentials{})
+		if !asAdmin || who.Token != "" {
+			if _, err := t.authenticate(who); err != nil {
+				return nil, err
+			}
+		}
+		h, err := t.current(id)
+		if err == nil && !asAdmin {
+			err = h.CheckCanceller(who.ClawID)
+		}
+		if err == nil && h.Reason != protocol.Cancelled {
+			if err = h.Cancel(t.nextSequence(t.Now), t.Now); err == nil {
+				t.saveHead(h)
+			}
+		}
+		return h, err
+	})
+	if err != nil {
+		return protocol.Receipt{}, err
+	}
+	return h.Receipt(), b.discharge(ctx, h)
+}
+
+func (b *Bus) cancelDescendants(ctx context.Context, cancelled *rules.Head) (failure error) {
+	if cancelled.CancelsUpTo == 0 {
+		return nil
+	}
+	// Another process's clock, and so its sequence numbers, may run a little ahead.
+	upTo := cancelled.CancelsUpTo + b.store.Traits().Lag.Microseconds()
+	doomed := func(h *rules.Head) bool { return !h.State.Ended() && h.Sequence <= upTo }
+	for facts, err := range b.descendants(ctx, cancelled, "", doomed) {
+		failure = cmp.Or(failure, err, each(facts, func(f rules.Fact) error { return b.abort(ctx, f.ID) }))
+	}
+	return failure
+}
+
+// abort kills one fact if it is unfinished.
+func (b *Bus) abort(ctx context.Context, id string) error {
+	return b.run(ctx, func(t *tx) error {
+		if h := t.head(id); h != nil && h.Abort(t.Now) {
+			t.saveHead(h)
+		}
+		return nil
+	})
+}
+
+// Redispatch brings a dead fact back.
+func (b *Bus) Redispatch(ctx context.Context, id string) (protocol.Receipt, error) {
+	return transact(ctx, b, func(t *tx) (protocol.Receipt, error) {
+		f, ok := t.fact(id)
+		if !ok {
+			return protocol.Receipt{}, noSuchFact(id)
+		}
+		h, err := t.current(id)
+		if err == nil {
+			err = h.Redispatch(t.Now)
+		}
+		if err != nil {
+			return protocol.Receipt{}, err
+		}
+		// An input that was removed since cannot be waited for, and the admin has asked for the fact to run.
+		inputs := slices.DeleteFunc(slices.Clone(f.After), func(input string) bool { return t.head(input) == nil })
+		if err := t.await(h, inputs); err != nil {
+			return protocol.Receipt{}, err
+		}
+		if h.State == protocol.Dead {
+			return protocol.Receipt{}, refusal.New(refusal.WrongState, "fact %s waits for a fact that is dead; first redispatch the dead ones among %v", id, inputs)
+		}
+		t.saveHead(h)
+		return h.Receipt(), nil
+	})
+}

@@ -1,0 +1,129 @@
+package bus
+
+import (
+	"context"
+	"slices"
+
+	"factbus/shared/glob"
+	"factbus/shared/protocol"
+	"factbus/shared/rules"
+	"factbus/shared/store"
+)
+
+// plan picks the index that is likely to hold the fewest facts besides those asked for.
+func (b *Bus) plan(ctx context.Context, q rules.Query) hitPages {
+	everyIndex := !b.store.Traits().Frugal
+	unfinished := q.State != "" && !q.State.Ended()
+	var choices [][]store.Range
+	choose := func(usable bool, index store.Index, partitions ...string) {
+		if usable {
+			choices = append(choices, newestIn(q, index, partitions...))
+		}
+	}
+	choose(q.ParentID != "", store.ByParent, q.ParentID)
+	choose(everyIndex && unfinished, store.ByState, string(q.State))
+	choose(everyIndex && q.ClaimedBy != "", store.ByHolder, q.ClaimedBy)
+	choose(everyIndex && q.SourceClawID != "", store.BySource, q.SourceClawID)
+	choose(q.State == protocol.Dead, store.Ready, deadLetters, expiredFacts)
+	if q.Type != "" {
+		names, few, err := b.typesLike(ctx, q.Type)
+		if err != nil {
+			return failed[[]store.Hit](err)
+		}
+		choose(few, store.ByType, names...)
+	}
+	byDeadline := unfinished && !everyIndex
+	if len(choices) > 1 || byDeadline { // which is the narrowest depends on the data
+		small, err := b.smallest(ctx, choices)
+		switch {
+		case err != nil:
+			return failed[[]store.Hit](err)
+		case small >= 0:
+			choices = choices[small:]
+		case byDeadline:
+			return b.unfinished(ctx, q.Cursor)
+		}
+	}
+	choose(true, store.Log, allFacts)
+	return b.walk(ctx, *q.Limit+1, choices[0]...)
+}
+
+// smallest returns which of the choices has the fewest entries, or -1 if all have many.
+func (b *Bus) smallest(ctx context.Context, choices [][]store.Range) (int, error) {
+	best, fewest := -1, 2000
+	for i, choice := range choices {
+		count, err := b.count(ctx, fewest, choice...)
+		if err != nil {
+			return -1, err
+		}
+		if count < fewest {
+			best, fewest = i, count
+		}
+	}
+	return best, nil
+}
+
+// count counts the entries in the ranges, and stops once it has reached a limit.
+func (b *Bus) count(ctx context.Context, limit int, ranges ...store.Range) (count int, err error) {
+	for hits, err := range b.walk(ctx, pageSize, ranges...) {
+		if count += len(hits); err != nil || count >= limit {
+			return count, err
+		}
+	}
+	return count, nil
+}
+
+func newestIn(q rules.Query, index store.Index, partitions ...string) []store.Range {
+	ranges := make([]store.Range, len(partitions))
+	for i, partition := range partitions {
+		ranges[i] = store.Range{Index: index, Partition: partition, To: q.Cursor, Descending: true}
+	}
+	return ranges
+}
+
+// typesLike lists the types that a glob matches, unless they are too many to be worth merging.
+func (b *Bus) typesLike(ctx context.Context, pattern string) (names []string, few bool, err error) {
+	prefix := glob.Prefix(pattern)
+	if prefix == pattern {
+		return []string{pattern}, true, nil
+	}
+	most := 1000
+	if b.store.Traits().Frugal { // each partition is a request there
+		most = 25
+	}
+	starting := catalog(types)
+	starting.From, starting.To = prefix, prefix+"\U0010FFFF"
+	for ids, err := range b.ids(ctx, types, starting) {
+		names = append(names, slices.DeleteFunc(ids, func(name string) bool { return name != pattern && !glob.Match(pattern, name) })...)
+		if err != nil || len(names) > most {
+			return nil, false, err
+		}
+	}
+	return names, true, nil
+}
+
+// unfinished lists the unfinished facts, newest first, from their deadlines.
+// It serves a frugal store: the cost follows the backlog, and not the history.
+func (b *Bus) unfinished(ctx context.Context, before string) hitPages {
+	return func(yield func([]store.Hit, error) bool) {
+		var all []store.Hit
+		for hits, err := range b.walk(ctx, pageSize, store.Range{Index: store.Due, Partition: deadlines}) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, hit := range hits {
+				hit.Sort = hit.Sort[numberWidth:]
+				if _, isFact := heads.id(hit.Key); isFact && (before == "" || hit.Sort < before) {
+					all = append(all, hit)
+				}
+			}
+		}
+		slices.SortFunc(all, store.Range{Descending: true}.Compare)
+		for page := range slices.Chunk(slices.Compact(all), pageSize) {
+			if !yield(page, nil) {
+				return
+			}
+		}
+	}
+}

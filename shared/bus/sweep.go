@@ -1,0 +1,79 @@
+package bus
+
+import (
+	"cmp"
+	"context"
+
+	"factbus/shared/rules"
+	"factbus/shared/store"
+)
+
+// Sweep makes sure that somebody looks at each deadline that is due, and makes the offers that are.
+// It is safe to run at any pace, and in several processes at once.
+func (b *Bus) Sweep(ctx context.Context) (failure error) {
+	overdue := store.Range{Index: store.Due, Partition: deadlines, To: sortKey(b.clock().Now+1, "")}
+	for hits, err := range b.walk(ctx, pageSize, overdue) {
+		failure = cmp.Or(failure, err, each(hits, func(hit store.Hit) error { return b.review(ctx, hit.Key) }))
+	}
+	return cmp.Or(failure, b.reoffer(ctx))
+}
+
+func (b *Bus) review(ctx context.Context, key store.Key) error {
+	if id, ok := heads.id(key); ok {
+		return b.reviewFact(ctx, id)
+	}
+	if id, ok := claws.id(key); ok {
+		return b.reviewClaw(ctx, id)
+	}
+	if id, ok := lanes.id(key); ok {
+		return b.reviewLane(ctx, id)
+	}
+	name, _ := types.id(key)
+	return b.reviewType(ctx, name)
+}
+
+// reviewFact applies what is due, and then passes on a fact's end to those that depend on it.
+func (b *Bus) reviewFact(ctx context.Context, id string) error {
+	h, err := transact(ctx, b, func(t *tx) (*rules.Head, error) {
+		h := t.head(id)
+		if h != nil && (t.settle(h) || h.Look != 0 && h.Look <= t.Now) {
+			t.saveHead(h)
+		}
+		return h, nil
+	})
+	if h == nil || !h.Owes() {
+		return err
+	}
+	return b.discharge(ctx, h)
+}
+
+// reviewClaw applies a claw's deadlines. Its claims lapse before it is marked silent, so a crash between strands none.
+func (b *Bus) reviewClaw(ctx context.Context, id string) error {
+	t := b.begin(ctx)
+	for _, worker := range t.workers([]string{id}) {
+		if worker.Claw.Retired || !worker.Claw.IsGone(t.Clock) {
+			continue
+		}
+		for _, fact := range worker.Slots.Held {
+			t.err = cmp.Or(t.err, b.reviewFact(ctx, fact))
+		}
+	}
+	if t.err != nil {
+		return t.err
+	}
+	lookedAt := t.Clock
+	retired, err := transact(ctx, b, func(t *tx) (bool, error) {
+		c := t.claw(id)
+		if c == nil {
+			return false, nil
+		}
+		c.Silent = c.IsSilent(lookedAt)
+		c.Retired = c.Retired || c.Outlived(t.policy.KeepClaws, lookedAt)
+		t.saveClaw(c)
+		return c.Retired, nil
+	})
+	if !retired {
+		return err
+	}
+	return b.removeClaw(ctx, id)
+}

@@ -1,0 +1,40 @@
+package bus
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"factbus/shared/protocol"
+	"factbus/shared/rules"
+	"factbus/shared/store"
+)
+
+// Tree lists a fact and then its descendants, oldest first.
+func (b *Bus) Tree(ctx context.Context, id, cursor string) (Page[*protocol.Fact], error) {
+	top, err := transact(ctx, b, func(t *tx) (rules.Fact, error) {
+		f, _ := t.fact(id)
+		_, err := t.current(id)
+		return f, err
+	})
+	if err = cmp.Or(err, rules.CheckCursor(cursor)); err != nil {
+		return Page[*protocol.Fact]{}, err
+	}
+	return b.collect(ctx, protocol.MaxQueryLimit, func(yield func([]rules.Fact, error) bool) {
+		if cursor != "" || yield([]rules.Fact{top}, nil) {
+			b.descendants(ctx, top.Head, cursor, anyHead)(yield)
+		}
+	})
+}
+
+// descendants yields those below a fact that come after a cursor. It finds them even if facts between were removed.
+func (b *Bus) descendants(ctx context.Context, top *rules.Head, cursor string, headOK func(*rules.Head) bool) factPages {
+	ranges := []store.Range{{Index: store.ByRoot, Partition: cmp.Or(top.Root, top.ID)}}
+	if top.Root == "" {
+		ranges = append(ranges, store.Range{Index: store.ByParent, Partition: top.ID})
+	}
+	for i := range ranges {
+		ranges[i] = ranges[i].Past(cursor)
+	}
+	return b.facts(ctx, b.walk(ctx, pageSize, ranges...), headOK, func(f rules.Fact) bool { return slices.Contains(f.Chain, top.ID) })
+}

@@ -1,0 +1,146 @@
+package bus
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"factbus/shared/refusal"
+	"factbus/shared/rules"
+	"factbus/shared/store"
+)
+
+const (
+	// longestAttempt bounds how old a read may be when it is acted on. A lane's tenure relies on it.
+	longestAttempt = 30 * time.Second
+	longestContest = 15 * time.Second
+	longestPause   = 100 * time.Millisecond
+)
+
+// A tx is one attempt at an operation: what it has read, and what it means to write.
+// A failed read looks like an absent record and sets err, which then overrides whatever was decided.
+type tx struct {
+	*Bus
+	rules.Clock
+	ctx context.Context
+	err error
+
+	cells  map[store.Key]*cell
+	writes []write
+	kept   int // how many of the writes stand even if the operation is refused
+}
+
+type cell struct {
+	store.Record
+	value any         // Record.Value decoded, as this attempt has changed it
+	saved *rules.Head // of a head: a copy, as it was last read or put
+}
+
+func (b *Bus) begin(ctx context.Context) *tx {
+	return &tx{Bus: b, Clock: b.clock(), ctx: ctx, cells: make(map[store.Key]*cell, 8)}
+}
+
+// run decides and commits, again and again until no other commit comes between.
+func (b *Bus) run(ctx context.Context, decide func(*tx) error) error {
+	start := time.Now()
+	for attempt := 0; attempt == 0 || time.Since(start) < longestContest; attempt++ {
+		t := b.begin(ctx)
+		refused := decide(t)
+		if refused != nil {
+			t.writes = t.writes[:t.kept]
+		}
+		if err := t.commit(); !errors.Is(err, store.ErrConflict) {
+			return cmp.Or(err, refused)
+		}
+		if err := sleep(ctx, rand.N(min(50*time.Microsecond<<min(attempt, 16), longestPause))); err != nil {
+			return err
+		}
+	}
+	return refusal.New(refusal.Unavailable, "too many requests are changing the same fact or claw; try again shortly").After(time.Second)
+}
+
+// transact is run for an operation that has an answer.
+func transact[T any](ctx context.Context, b *Bus, decide func(*tx) (T, error)) (answer T, err error) {
+	err = b.run(ctx, func(t *tx) (err error) {
+		answer, err = decide(t)
+		return err
+	})
+	if err != nil {
+		return *new(T), err
+	}
+	return answer, nil
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// fetch reads in one round trip those of the records that it has not read. The caller's key rides along with the first.
+func (t *tx) fetch(wanted ...store.Key) {
+	caller := unchecked(t.ctx)
+	var missing []store.Key
+	for _, key := range append(wanted, t.passKeys(caller)...) {
+		if t.cells[key] == nil {
+			t.cells[key] = new(cell)
+			missing = append(missing, key)
+		}
+	}
+	if len(missing) > 0 && t.err == nil {
+		var records []store.Record
+		records, t.err = t.store.Get(t.ctx, missing...)
+		for i, record := range records {
+			t.cells[missing[i]].Record = record
+		}
+	}
+	if caller != nil && t.err == nil {
+		t.checkPass(caller)
+	}
+}
+
+// load returns a record, or nil if there is none. Within an attempt it is always the same pointer.
+func load[T any](t *tx, key store.Key) *T {
+	if t.cells[key] == nil {
+		t.fetch(key)
+	}
+	c := t.cells[key]
+	if c.value == nil && c.Value != nil {
+		value, err := decode[T](key, c.Value)
+		if err != nil {
+			t.err = err
+			return nil
+		}
+		c.value = value
+	}
+	value, _ := c.value.(*T)
+	return value
+}
+
+func decode[T any](key store.Key, data []byte) (*T, error) {
+	value := new(T)
+	if data == nil {
+		return value, nil
+	}
+	if err := cbor.Unmarshal(data, value); err != nil {
+		return nil, fmt.Errorf("record %s is damaged: %w", key, err)
+	}
+	return value, nil
+}
+
+// assumeAbsent spares a read. If the guess is wrong, the commit conflicts.
+func (t *tx) assumeAbsent(absent ...store.Key) {
+	for _, key := range absent {
+		if t.cells[key] == nil {
+			t.cells[key] = new(cell)
+		}
+	}
+}

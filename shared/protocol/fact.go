@@ -1,0 +1,175 @@
+package protocol
+
+import "github.com/go-json-experiment/json/jsontext"
+
+// JSON is a value kept as the text that was sent.
+type JSON = jsontext.Value
+
+// Kind says what sort of statement a fact is.
+type Kind string
+
+// The semantic kinds.
+const (
+	Observation Kind = "observation"
+	Assertion   Kind = "assertion"
+	Request     Kind = "request"
+	Resolution  Kind = "resolution"
+	Correction  Kind = "correction"
+	Signal      Kind = "signal"
+)
+
+// Kinds lists every Kind.
+var Kinds = []Kind{Observation, Assertion, Request, Resolution, Correction, Signal}
+
+// Mode says whether a fact is for one claw or for all.
+type Mode string
+
+// The modes.
+const (
+	Exclusive Mode = "exclusive"
+	Broadcast Mode = "broadcast"
+)
+
+// Modes lists every Mode.
+var Modes = []Mode{Exclusive, Broadcast}
+
+// State is a fact's work state.
+type State string
+
+// The work states.
+const (
+	Created   State = "created"
+	Published State = "published"
+	Claimed   State = "claimed"
+	Resolved  State = "resolved"
+	Dead      State = "dead"
+)
+
+// States lists every State.
+var States = []State{Created, Published, Claimed, Resolved, Dead}
+
+// Ended reports whether no more work will be done on the fact.
+func (s State) Ended() bool { return s == Resolved || s == Dead }
+
+// Reason says why a fact is dead.
+type Reason string
+
+// The reasons.
+const (
+	TTLExpired        Reason = "ttl_expired"
+	AttemptsExhausted Reason = "attempts_exhausted"
+	Cancelled         Reason = "cancelled"
+	InputDead         Reason = "input_dead"
+)
+
+// Trust is a fact's epistemic state.
+type Trust string
+
+// The epistemic states.
+const (
+	Superseded   Trust = "superseded"
+	Refuted      Trust = "refuted"
+	Contested    Trust = "contested"
+	Asserted     Trust = "asserted"
+	Corroborated Trust = "corroborated"
+	Consensus    Trust = "consensus"
+)
+
+// Trusts lists every Trust, from rank -3 to rank 2.
+var Trusts = []Trust{Superseded, Refuted, Contested, Asserted, Corroborated, Consensus}
+
+// Draft is a fact as its publisher gives it. Only Type is required.
+type Draft struct {
+	Type             string   `json:"fact_type"`
+	Payload          JSON     `json:"payload,omitzero"`
+	Kind             Kind     `json:"semantic_kind,omitzero"`
+	Mode             Mode     `json:"mode,omitzero"`
+	Priority         *int     `json:"priority,omitzero"`
+	TTLSeconds       *float64 `json:"ttl_seconds,omitzero"`
+	Confidence       *float64 `json:"confidence,omitzero"`
+	DomainTags       []string `json:"domain_tags,omitzero"`
+	NeedCapabilities []string `json:"need_capabilities,omitzero"`
+	ParentID         string   `json:"parent_fact_id,omitzero"`
+	CausationChain   []string `json:"causation_chain,omitzero"`
+	SubjectKey       string   `json:"subject_key,omitzero"`
+	Supersedes       string   `json:"supersedes,omitzero"`
+	SchemaVersion    string   `json:"schema_version,omitzero"`
+	CreatedAt        *float64 `json:"created_at,omitzero"`
+	ContentHash      string   `json:"content_hash,omitzero"`
+	MaxAttempts      *int     `json:"max_attempts,omitzero"`
+	IdempotencyKey   string   `json:"idempotency_key,omitzero"`
+	DelaySeconds     float64  `json:"delay_seconds,omitzero"`
+	After            []string `json:"after,omitzero"`
+	MaxDepth         *int     `json:"max_depth,omitzero"`
+}
+
+// PublishRequest is the body of POST /facts.
+type PublishRequest struct {
+	Draft
+	SourceClawID string `json:"source_claw_id"`
+	Token        string `json:"token"`
+	// Sent is the request's own text, if it came as JSON. A client's content_hash depends on how it spelled its numbers.
+	Sent []byte `json:"-"`
+}
+
+// Fact is a fact as the bus shows it.
+type Fact struct {
+	ID               string   `json:"fact_id"`
+	Type             string   `json:"fact_type"`
+	Kind             Kind     `json:"semantic_kind"`
+	Mode             Mode     `json:"mode"`
+	Payload          JSON     `json:"payload"`
+	SourceClawID     string   `json:"source_claw_id"`
+	Priority         int      `json:"priority"`
+	TTLSeconds       float64  `json:"ttl_seconds"`
+	Confidence       *float64 `json:"confidence"`
+	DomainTags       []string `json:"domain_tags"`
+	NeedCapabilities []string `json:"need_capabilities"`
+	ParentID         string   `json:"parent_fact_id"`
+	CausationChain   []string `json:"causation_chain"`
+	CausationDepth   int      `json:"causation_depth"`
+	SubjectKey       string   `json:"subject_key"`
+	Supersedes       string   `json:"supersedes"`
+	SchemaVersion    string   `json:"schema_version"`
+	CreatedAt        float64  `json:"created_at"`
+	ContentHash      string   `json:"content_hash"`
+	Signature        string   `json:"signature"`
+	ProtocolVersion  string   `json:"protocol_version"`
+	Sequence         int64    `json:"sequence_number"`
+	MaxAttempts      int      `json:"max_attempts"`
+	IdempotencyKey   string   `json:"idempotency_key"`
+	DelaySeconds     float64  `json:"delay_seconds"`
+	After            []string `json:"after"`
+	MaxDepth         int      `json:"max_depth"`
+
+	State               State    `json:"state"`
+	StateSince          float64  `json:"state_since"`
+	ClaimedBy           *string  `json:"claimed_by"`
+	LeaseExpiresAt      *float64 `json:"lease_expires_at"`
+	ResolvedAt          *float64 `json:"resolved_at"`
+	ResultIDs           []string `json:"result_fact_ids"`
+	DeadReason          Reason   `json:"dead_reason"`
+	Attempt             int      `json:"attempt"`
+	LastError           string   `json:"last_error"`
+	Progress            string   `json:"progress"`
+	EffectivePriority   int      `json:"effective_priority"`
+	EffectiveConfidence *float64 `json:"effective_confidence"`
+	Trust               Trust    `json:"epistemic_state"`
+	SupersededBy        string   `json:"superseded_by"`
+	Corroborations      []string `json:"corroborations"`
+	Contradictions      []string `json:"contradictions"`
+	Version             int      `json:"version"`
+}
+
+// Query holds the parameters of GET /facts. The zero value lists the 100 newest facts.
+type Query struct {
+	Type              string  `json:"fact_type,omitzero"` // a glob
+	State             State   `json:"state,omitzero"`
+	SourceClawID      string  `json:"source_claw_id,omitzero"`
+	ClaimedBy         string  `json:"claimed_by,omitzero"`
+	ParentID          string  `json:"parent_fact_id,omitzero"`
+	MinConfidence     float64 `json:"min_confidence,omitzero"`
+	ExcludeSuperseded bool    `json:"exclude_superseded,omitzero"`
+	Limit             *int    `json:"limit,omitzero"`
+	Cursor            string  `json:"cursor,omitzero"` // from the Link header of the page before
+}

@@ -1,0 +1,79 @@
+package protocol
+
+// ClaimRequest is the body of POST /facts/{id}/claim.
+type ClaimRequest struct {
+	Credentials
+	LeaseSeconds *float64 `json:"lease_seconds,omitzero"`
+}
+
+// NextRequest is the body of POST /claims/next.
+type NextRequest struct {
+	ClaimRequest
+	WaitSeconds float64 `json:"wait_seconds,omitzero"`
+}
+
+// Next answers a NextRequest that found work.
+type Next struct {
+	Fact *Fact `json:"fact"`
+}
+
+// Hold names a claim, and is the body of POST /facts/{id}/release.
+// With Attempt set, the request is refused unless that attempt is the current one.
+type Hold struct {
+	Credentials
+	Attempt *int `json:"attempt,omitzero"`
+}
+
+// ResolveRequest is the body of POST /facts/{id}/resolve.
+type ResolveRequest struct {
+	Hold
+	Results []Draft `json:"result_facts,omitzero"`
+}
+
+// RenewRequest is the body of POST /facts/{id}/renew.
+type RenewRequest struct {
+	Hold
+	LeaseSeconds *float64 `json:"lease_seconds,omitzero"`
+	Progress     string   `json:"progress,omitzero"`
+}
+
+// FailRequest is the body of POST /facts/{id}/fail.
+type FailRequest struct {
+	Hold
+	Error             string   `json:"error,omitzero"`
+	RetryAfterSeconds *float64 `json:"retry_after_seconds,omitzero"`
+}
+
+// Receipt answers a write on a fact. Each route fills the fields that concern it.
+type Receipt struct {
+	Success        bool     `json:"success"`
+	FactID         string   `json:"fact_id"`
+	State          State    `json:"state,omitzero"`
+	ClaimedBy      string   `json:"claimed_by,omitzero"`
+	Attempt        int      `json:"attempt,omitzero"`
+	LeaseExpiresAt float64  `json:"lease_expires_at,omitzero"`
+	ResultIDs      []string `json:"result_fact_ids,omitzero"`
+	Trust          Trust    `json:"epistemic_state,omitzero"`
+}
+
+// BatchRequest is the body of POST /batch.
+type BatchRequest struct {
+	Requests []BatchItem `json:"requests"`
+}
+
+// BatchItem is one POST within a batch.
+type BatchItem struct {
+	Path string `json:"path"`
+	Body JSON   `json:"body"`
+}
+
+// BatchResponse answers a BatchRequest, in the order asked.
+type BatchResponse struct {
+	Responses []BatchAnswer `json:"responses"`
+}
+
+// BatchAnswer is what one BatchItem would have been answered alone.
+type BatchAnswer struct {
+	Status int  `json:"status"`
+	Body   JSON `json:"body"`
+}

@@ -1,0 +1,102 @@
+package rules
+
+import (
+	"strconv"
+
+	"factbus/shared/protocol"
+	"factbus/shared/refusal"
+)
+
+// Claim gives the fact to a claw for lease seconds. The holder may claim again, and nothing changes.
+func (h *Head) Claim(claw *Claw, slots *Slots, lease float64, now Time) error {
+	switch {
+	case h.Mode == protocol.Broadcast:
+		return refusal.New(refusal.WrongState, "fact %s is a broadcast and cannot be claimed; act on it, then resolve it or publish a child with parent_fact_id", h.ID)
+	case h.HeldBy() == claw.ID:
+		return nil
+	case h.State == protocol.Claimed:
+		return refusal.New(refusal.Taken, "fact %s is already claimed by %s; leave it to them", h.ID, h.Holder)
+	case h.State != protocol.Published:
+		return h.wrongState()
+	}
+	if err := slots.CheckRoom(claw); err != nil {
+		return err
+	}
+	h.enter(protocol.Claimed, now)
+	h.Holder, h.Lease, h.Until, h.Progress = claw.ID, lease, now.Add(Duration(lease)), ""
+	h.Attempt++
+	h.Claims++
+	return nil
+}
+
+// Release hands the fact back. It costs the fact no failure.
+func (h *Head) Release(hold protocol.Hold, now Time) error {
+	if err := h.checkHolder(hold); err != nil {
+		return err
+	}
+	h.requeue(0, now)
+	return nil
+}
+
+// Resolve finishes the fact with a number of results. It reports a repeat by the same claw, which changes nothing.
+func (h *Head) Resolve(hold protocol.Hold, results int, now Time) (repeat bool, err error) {
+	switch {
+	case h.State == protocol.Resolved && h.Holder == hold.ClawID:
+		return true, h.checkAttempt(hold)
+	case h.Mode == protocol.Broadcast && h.State == protocol.Resolved:
+		err = refusal.New(refusal.WrongState, "fact %s was already resolved by %s; publish your result as a child, with parent_fact_id %s", h.ID, h.Holder, h.ID)
+	case h.Mode == protocol.Broadcast && h.State == protocol.Published:
+	case h.Lapsed && h.Holder == hold.ClawID: // late, but finished work is not thrown away
+		err = h.checkAttempt(hold)
+	default:
+		err = h.checkHolder(hold)
+	}
+	if err != nil {
+		return false, err
+	}
+	h.enter(protocol.Resolved, now)
+	h.Holder, h.Results = hold.ClawID, results
+	return false, nil
+}
+
+// ResultIDs are the ids of the fact's results. They follow from the head, so a repeated resolve gets the first answer.
+func (h *Head) ResultIDs() []string {
+	ids := make([]string, h.Results)
+	for i := range ids {
+		ids[i] = DeriveID("result", h.ID, strconv.FormatInt(h.Sequence, 10), strconv.Itoa(i))
+	}
+	return ids
+}
+
+func (h *Head) checkHolder(hold protocol.Hold) error {
+	switch {
+	case h.HeldBy() == hold.ClawID:
+		return h.checkAttempt(hold)
+	case h.State == protocol.Claimed:
+		return refusal.New(refusal.NotYours, "fact %s is claimed by %s, not by you; stop working on it", h.ID, h.Holder)
+	case h.Lapsed && h.Holder == hold.ClawID:
+		return refusal.New(refusal.NotYours, "your claim on fact %s has lapsed; stop, or claim it again", h.ID)
+	case h.State == protocol.Published:
+		return refusal.New(refusal.NotYours, "you do not hold fact %s; claim it first", h.ID)
+	}
+	return h.wrongState()
+}
+
+// checkAttempt fences off a worker whose claim was replaced by a later one of the same claw.
+func (h *Head) checkAttempt(hold protocol.Hold) error {
+	if hold.Attempt != nil && *hold.Attempt != h.Attempt {
+		return refusal.New(refusal.NotYours, "attempt %d of fact %s is not the current one, which is %d; stop working on it", *hold.Attempt, h.ID, h.Attempt)
+	}
+	return nil
+}
+
+func (h *Head) wrongState() error {
+	switch h.State {
+	case protocol.Created:
+		return refusal.New(refusal.WrongState, "fact %s is not available yet: it waits for a delay, a retry or its inputs", h.ID)
+	case protocol.Dead:
+		return refusal.New(refusal.WrongState, "fact %s is dead (%s); stop working on it", h.ID, h.Reason)
+	default:
+		return refusal.New(refusal.WrongState, "fact %s is already %s; there is nothing to do", h.ID, h.State)
+	}
+}

@@ -1,0 +1,130 @@
+package rules
+
+import (
+	"time"
+
+	"factbus/shared/protocol"
+)
+
+// Fact is a fact whole. It is stored in three parts, so that a claim moves only the small one.
+type Fact struct {
+	*Head
+	*Body
+	Votes
+}
+
+// Body is the bulk of a fact. It is written once.
+type Body struct {
+	Payload        protocol.JSON `cbor:"1,keyasint"            json:"payload"`
+	Tags           []string      `cbor:"2,keyasint,omitempty"  json:"domain_tags,omitempty"`
+	Capabilities   []string      `cbor:"3,keyasint,omitempty"  json:"need_capabilities,omitempty"`
+	Confidence     *float64      `cbor:"4,keyasint,omitempty"  json:"confidence,omitzero"`
+	Doubted        bool          `cbor:"5,keyasint,omitempty"  json:"doubted,omitzero"` // its publisher was degraded
+	Chain          []string      `cbor:"6,keyasint,omitempty"  json:"causation_chain,omitempty"`
+	SubjectKey     string        `cbor:"7,keyasint,omitempty"  json:"subject_key,omitzero"`
+	Supersedes     string        `cbor:"8,keyasint,omitempty"  json:"supersedes,omitzero"`
+	SchemaVersion  string        `cbor:"9,keyasint"            json:"schema_version"`
+	CreatedAt      float64       `cbor:"10,keyasint"           json:"created_at"`
+	Hash           []byte        `cbor:"11,keyasint"           json:"content_hash"`
+	Signature      []byte        `cbor:"12,keyasint"           json:"signature"`
+	IdempotencyKey string        `cbor:"13,keyasint,omitempty" json:"idempotency_key,omitzero"`
+	Delay          float64       `cbor:"14,keyasint,omitempty" json:"delay_seconds,omitzero"`
+	After          []string      `cbor:"15,keyasint,omitempty" json:"after,omitempty"`
+	MaxDepth       int           `cbor:"16,keyasint"           json:"max_depth"`
+}
+
+// Head is all of a fact that changes, and all that the rules of work need.
+type Head struct {
+	ID          string        `cbor:"1,keyasint"            json:"fact_id"`
+	Type        string        `cbor:"2,keyasint"            json:"fact_type"`
+	Kind        protocol.Kind `cbor:"3,keyasint"            json:"semantic_kind"`
+	Mode        protocol.Mode `cbor:"4,keyasint"            json:"mode"`
+	Source      string        `cbor:"5,keyasint"            json:"source_claw_id"`
+	Sequence    int64         `cbor:"6,keyasint"            json:"sequence_number"`
+	Priority    int           `cbor:"7,keyasint"            json:"priority"`
+	TTL         float64       `cbor:"8,keyasint"            json:"ttl_seconds"`
+	MaxAttempts int           `cbor:"9,keyasint"            json:"max_attempts"`
+	Lane        string        `cbor:"10,keyasint"           json:"lane"`
+	Parent      string        `cbor:"11,keyasint,omitempty" json:"parent_fact_id,omitzero"`
+	Root        string        `cbor:"12,keyasint,omitempty" json:"root_fact_id,omitzero"`
+	Subject     string        `cbor:"13,keyasint,omitempty" json:"subject,omitzero"` // stands for its type and subject_key
+	Asker       string        `cbor:"14,keyasint,omitempty" json:"asker,omitzero"`   // of a result: its parent's publisher
+
+	State   protocol.State `cbor:"15,keyasint" json:"state"`
+	Since   Time           `cbor:"16,keyasint" json:"since_us"` // when it entered that state
+	Version int            `cbor:"17,keyasint" json:"version"`
+	// Until is when a claim lapses, a delay ends or a paced offer is withdrawn.
+	Until Time `cbor:"18,keyasint,omitempty" json:"until_us,omitzero"`
+	// Look is when the sweeper next looks, never later than the next deadline.
+	Look Time `cbor:"19,keyasint,omitempty" json:"-"`
+
+	// Holder has the claim, had the last one, or resolved the fact.
+	Holder    string          `cbor:"20,keyasint,omitempty" json:"holder,omitzero"`
+	Attempt   int             `cbor:"21,keyasint,omitempty" json:"attempt,omitzero"`
+	Claims    int             `cbor:"22,keyasint,omitempty" json:"claims,omitzero"` // since it was last dispatched
+	Failures  int             `cbor:"23,keyasint,omitempty" json:"failures,omitzero"`
+	Lease     float64         `cbor:"24,keyasint,omitempty" json:"lease_seconds,omitzero"`
+	Lapsed    bool            `cbor:"25,keyasint,omitempty" json:"lapsed,omitzero"` // so Holder may still resolve it
+	Progress  string          `cbor:"26,keyasint,omitempty" json:"progress,omitzero"`
+	LastError string          `cbor:"27,keyasint,omitempty" json:"last_error,omitzero"`
+	Results   int             `cbor:"28,keyasint,omitempty" json:"results,omitzero"`
+	Reason    protocol.Reason `cbor:"29,keyasint,omitempty" json:"dead_reason,omitzero"`
+	OfferedTo string          `cbor:"30,keyasint,omitempty" json:"-"`
+
+	// Awaits lists the inputs that are not yet resolved, and Joins counts the facts that await this one.
+	Awaits []string `cbor:"31,keyasint,omitempty" json:"awaits,omitempty"`
+	Joins  int      `cbor:"32,keyasint,omitempty" json:"-"`
+	// CancelsUpTo is set while descendants up to this sequence number may still have to be cancelled.
+	CancelsUpTo int64 `cbor:"33,keyasint,omitempty" json:"cancels_up_to,omitzero"`
+
+	Trust        protocol.Trust `cbor:"34,keyasint"           json:"epistemic_state"`
+	SupersededBy string         `cbor:"35,keyasint,omitempty" json:"superseded_by,omitzero"`
+	Voted        bool           `cbor:"36,keyasint,omitempty" json:"voted,omitzero"`
+	WasRefuted   bool           `cbor:"37,keyasint,omitempty" json:"was_refuted,omitzero"`
+}
+
+// IsTask reports whether somebody is expected to do the fact.
+func (h *Head) IsTask() bool { return isTask(h.Kind, h.Mode) }
+
+func isTask(kind protocol.Kind, mode protocol.Mode) bool {
+	return mode == protocol.Exclusive && (kind == protocol.Request || kind == protocol.Observation)
+}
+
+// HeldBy is the claw that holds the claim now, or "".
+func (h *Head) HeldBy() string {
+	if h.State != protocol.Claimed {
+		return ""
+	}
+	return h.Holder
+}
+
+// ClaimedBy is the claw that holds the claim or finished under it, or "".
+func (h *Head) ClaimedBy() string {
+	if h.State == protocol.Resolved && h.Mode == protocol.Exclusive {
+		return h.Holder
+	}
+	return h.HeldBy()
+}
+
+// enter is the one place where the work state changes.
+func (h *Head) enter(state protocol.State, now Time) {
+	h.State, h.Since = state, now
+	h.Until, h.OfferedTo, h.Lapsed, h.Awaits = 0, "", false, nil
+	h.Version++
+}
+
+// Deadline is when the work state next changes by itself, or zero.
+func (h *Head) Deadline() Time {
+	if h.State == protocol.Published {
+		return Earliest(h.Until, h.Expiry())
+	}
+	return h.Until
+}
+
+// Owes reports whether the fact has ended and others have yet to feel it.
+func (h *Head) Owes() bool { return h.State.Ended() && (h.Joins > 0 || h.CancelsUpTo != 0) }
+
+// Outlived reports whether the fact has been kept long enough. Unfinished work never has.
+func (h *Head) Outlived(keep time.Duration, clock Clock) bool {
+	return h.State.Ended() && !h.Owes() && clock.Passed(h.Since.Add(keep))
+}

@@ -1,0 +1,80 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"factbus/shared/protocol"
+	"factbus/shared/refusal"
+)
+
+const keyPrefix = "fbk_"
+
+// Key is a stored key. Its secret is not.
+type Key struct {
+	ID        string        `cbor:"1,keyasint" json:"key_id"`
+	Name      string        `cbor:"2,keyasint" json:"name"`
+	Role      protocol.Role `cbor:"3,keyasint" json:"role"`
+	Hash      []byte        `cbor:"4,keyasint" json:"hash"`
+	CreatedAt Time          `cbor:"5,keyasint" json:"created_at_us"`
+}
+
+// NewKeySecret returns the text of a new key.
+func NewKeySecret() string { return keyPrefix + RandomText(protocol.KeyLength-len(keyPrefix)) }
+
+// KeyID is the id under which a secret's key is stored. It does not give the secret away.
+func KeyID(secret string) string { return DeriveID("key", secret) }
+
+// NewKey validates a request for a key.
+func NewKey(r protocol.KeyRequest, secret string, now Time) (*Key, error) {
+	key := &Key{ID: KeyID(secret), Name: r.Name, Role: cmp.Or(r.Role, protocol.Agent), Hash: hashSecret(secret), CreatedAt: now}
+	return key, cmp.Or(checkWord("name", key.Name), checkChoice("role", protocol.Roles, key.Role))
+}
+
+// Grants reports whether a role includes another.
+func Grants(has, needs protocol.Role) bool {
+	return slices.Index(protocol.Roles, has) >= slices.Index(protocol.Roles, needs)
+}
+
+// Check refuses a secret that is not this key's, which may be nil, or a role that it lacks.
+func (k *Key) Check(secret string, needs protocol.Role) error {
+	switch {
+	case secret == "":
+		return refusal.New(refusal.BadKey, "this bus needs a key; put it in the URL as /k/<key>/, or send Authorization: Bearer <key>")
+	case k == nil || !secretFits(secret, k.Hash):
+		return refusal.New(refusal.BadKey, "the key is wrong or was revoked; ask the bus's admin for a new one")
+	case !Grants(k.Role, needs):
+		return refusal.New(refusal.Forbidden, "this needs a key with the role %s, and yours has the role %s", needs, k.Role)
+	}
+	return nil
+}
+
+// Show returns the key as the protocol shows it.
+func (k *Key) Show() protocol.Key {
+	return protocol.Key{ID: k.ID, Name: k.Name, Role: k.Role, CreatedAt: k.CreatedAt.Seconds()}
+}
+
+// Keyring exists once a bus has keys, and from then on every request needs one.
+// It lists the admin keys, so that the bus is never left without.
+type Keyring struct {
+	Admins []string `cbor:"1,keyasint"`
+}
+
+// Add admits a new key.
+func (r *Keyring) Add(k *Key) error {
+	if k.Role == protocol.Admin {
+		r.Admins = append(without(r.Admins, k.ID), k.ID)
+	}
+	if len(r.Admins) == 0 {
+		return refusal.New(refusal.Conflict, "the first key must have the role admin: once a bus has a key, every request needs one")
+	}
+	return nil
+}
+
+// Remove lets a key go.
+func (r *Keyring) Remove(k *Key) error {
+	if r.Admins = without(r.Admins, k.ID); len(r.Admins) == 0 {
+		return refusal.New(refusal.Conflict, "key %s is the last admin key; create another before you revoke it", k.ID)
+	}
+	return nil
+}

@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"encoding/hex"
+	"slices"
+
+	"factbus/shared/protocol"
+)
+
+// Show returns the fact as the protocol shows it.
+func (f Fact) Show(now Time) *protocol.Fact {
+	shown := &protocol.Fact{
+		ID:               f.ID,
+		Type:             f.Type,
+		Kind:             f.Kind,
+		Mode:             f.Mode,
+		Payload:          f.Payload,
+		SourceClawID:     f.Source,
+		Priority:         f.Priority,
+		TTLSeconds:       f.TTL,
+		Confidence:       f.Confidence,
+		DomainTags:       f.Tags,
+		NeedCapabilities: f.Capabilities,
+		ParentID:         f.Parent,
+		CausationChain:   f.Chain,
+		CausationDepth:   len(f.Chain),
+		SubjectKey:       f.SubjectKey,
+		Supersedes:       f.Supersedes,
+		SchemaVersion:    f.SchemaVersion,
+		CreatedAt:        f.CreatedAt,
+		ContentHash:      hex.EncodeToString(f.Hash),
+		Signature:        hex.EncodeToString(f.Signature),
+		ProtocolVersion:  protocol.Version,
+		Sequence:         f.Sequence,
+		MaxAttempts:      f.MaxAttempts,
+		IdempotencyKey:   f.IdempotencyKey,
+		DelaySeconds:     f.Delay,
+		After:            f.After,
+		MaxDepth:         f.MaxDepth,
+
+		State:               f.State,
+		StateSince:          f.Since.Seconds(),
+		ResultIDs:           f.ResultIDs(),
+		DeadReason:          f.Reason,
+		Attempt:             f.Attempt,
+		LastError:           f.LastError,
+		Progress:            f.Progress,
+		EffectivePriority:   f.EffectivePriority(now),
+		EffectiveConfidence: f.EffectiveConfidence(),
+		Trust:               f.Trust,
+		SupersededBy:        f.SupersededBy,
+		Corroborations:      f.For,
+		Contradictions:      f.Against,
+		Version:             f.Version,
+	}
+	if claw := f.ClaimedBy(); claw != "" {
+		shown.ClaimedBy = &claw
+	}
+	if f.State == protocol.Claimed {
+		shown.LeaseExpiresAt = new(f.Until.Seconds())
+	}
+	if f.State == protocol.Resolved {
+		shown.ResolvedAt = new(f.Since.Seconds())
+	}
+	return shown
+}
+
+// Receipt answers a write on the fact's work.
+func (h *Head) Receipt() protocol.Receipt {
+	receipt := protocol.Receipt{Success: true, FactID: h.ID, State: h.State}
+	if h.State == protocol.Claimed {
+		receipt.ClaimedBy, receipt.Attempt, receipt.LeaseExpiresAt = h.Holder, h.Attempt, h.Until.Seconds()
+	}
+	if h.State == protocol.Resolved {
+		receipt.ResultIDs = h.ResultIDs()
+	}
+	return receipt
+}
+
+// ShownSize is at least the size of the fact as JSON. It bounds a page without encoding it twice.
+func (f Fact) ShownSize() int {
+	const fixedFields, perID, worstEscape = 1400, IDLength + 3, 6
+	words := len(f.Type) + len(f.SubjectKey) + len(f.SchemaVersion) + len(f.IdempotencyKey)
+	for _, word := range slices.Concat(f.Tags, f.Capabilities) {
+		words += len(word) + 2
+	}
+	ids := len(f.Chain) + len(f.After) + len(f.For) + len(f.Against) + f.Results
+	return fixedFields + len(f.Payload) + 2*words + perID*ids + worstEscape*(len(f.LastError)+len(f.Progress))
+}

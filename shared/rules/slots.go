@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"factbus/shared/protocol"
+	"factbus/shared/refusal"
+)
+
+// recentActions keeps Slots within the one kilobyte that DynamoDB bills as a unit.
+const recentActions = 12
+
+// Slots is what a claw holds. It is committed with each head that changes hands, so the two always agree.
+type Slots struct {
+	Held    []string `cbor:"1,keyasint,omitempty"`
+	FreedAt Time     `cbor:"2,keyasint,omitempty"`
+	// Recent rides along because the record is written anyway.
+	Recent []Action `cbor:"3,keyasint,omitempty"`
+
+	// The state of paced dispatch.
+	Offers    []string `cbor:"4,keyasint,omitempty"`
+	OfferedAt Time     `cbor:"5,keyasint,omitempty"`
+	Missed    int      `cbor:"6,keyasint,omitempty"`
+	RestUntil Time     `cbor:"7,keyasint,omitempty"`
+}
+
+// Action is one thing that a claw did to a fact.
+type Action struct {
+	_    struct{} `cbor:",toarray"`
+	At   Time
+	Verb string
+	Fact string
+}
+
+// Free is how many more facts the claw may claim.
+func (s *Slots) Free(claw *Claw) int { return min(claw.MaxClaims, protocol.MaxHeld) - len(s.Held) }
+
+// CheckRoom refuses a claim for which there is no slot.
+func (s *Slots) CheckRoom(claw *Claw) error {
+	if s.Free(claw) > 0 {
+		return nil
+	}
+	return refusal.New(refusal.NoSlot, "you have no free slot (max_concurrent_claims is %d); first resolve or release one of the facts that you hold: %s",
+		len(s.Held), strings.Join(s.Held[:min(len(s.Held), protocol.MaxListItems)], ", "))
+}
+
+// Follow brings the claw's slots into line with a change to a head.
+func (s *Slots) Follow(claw string, before, after *Head, now Time) {
+	switch held, holds := before.HeldBy() == claw, after.HeldBy() == claw; {
+	case holds && !held:
+		s.Held = append(slices.Clone(s.Held), after.ID)
+		s.Missed, s.RestUntil = 0, 0
+	case held && !holds:
+		s.Held, s.FreedAt = without(s.Held, after.ID), now
+	}
+	switch had, has := before.OfferedTo == claw, after.OfferedTo == claw; {
+	case has && !had:
+		s.Offers, s.OfferedAt = append(slices.Clone(s.Offers), after.ID), now
+	case had && !has:
+		s.Offers = without(s.Offers, after.ID)
+	}
+}
+
+// SlotsTouched lists the claws whose slots must Follow a change to a head.
+func SlotsTouched(before, after *Head) []string {
+	var claws []string
+	for _, pair := range [][2]string{{before.HeldBy(), after.HeldBy()}, {before.OfferedTo, after.OfferedTo}} {
+		for _, claw := range pair {
+			if pair[0] != pair[1] && claw != "" && !slices.Contains(claws, claw) {
+				claws = append(claws, claw)
+			}
+		}
+	}
+	return claws
+}
+
+// Note adds to the claw's recent activity.
+func (s *Slots) Note(verb, fact string, now Time) {
+	kept := s.Recent[max(0, len(s.Recent)-recentActions+1):]
+	s.Recent = append(slices.Clip(kept), Action{At: now, Verb: verb, Fact: fact})
+}

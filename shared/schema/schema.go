@@ -1,0 +1,95 @@
+// Package schema checks payloads against JSON Schema. It never reads a file or a URL.
+package schema
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"factbus/shared/jsonio"
+	"factbus/shared/protocol"
+	"factbus/shared/refusal"
+)
+
+const (
+	location     = "factbus:///schema"
+	mostFaults   = 10
+	longestFault = 300
+)
+
+// Schema is a compiled schema.
+type Schema struct{ compiled *jsonschema.Schema }
+
+// Compile refuses a document that is not a JSON Schema, or that refers outside itself.
+func Compile(document protocol.JSON) (*Schema, error) {
+	var parsed any
+	if err := jsonio.Decode(document, &parsed); err != nil {
+		return nil, refusal.Within("schema", err)
+	}
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // the default one reads files
+	err := compiler.AddResource(location, parsed)
+	if err != nil {
+		return nil, refusal.New(refusal.Invalid, "schema: %.600v", err)
+	}
+	compiled, err := compiler.Compile(location)
+	if outside, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
+		return nil, refusal.New(refusal.Invalid, "schema refers to %.300s; a $ref must stay inside the schema, under $defs", outside.URL)
+	}
+	if err != nil {
+		return nil, refusal.New(refusal.Invalid, "schema is not valid JSON Schema: %.600v", err)
+	}
+	return &Schema{compiled}, nil
+}
+
+// Faults lists the first ways in which a payload does not fit, each with its place.
+func (s *Schema) Faults(payload protocol.JSON) []string {
+	// Numbers are read as float64, since exact arithmetic on one like 1e999999 has no bound on its time.
+	var parsed any
+	if err := jsonio.Decode(payload, &parsed); err != nil {
+		return []string{err.Error()}
+	}
+	failure, failed := errors.AsType[*jsonschema.ValidationError](s.compiled.Validate(parsed))
+	if !failed {
+		return nil
+	}
+	return appendFaults(nil, failure)
+}
+
+func appendFaults(faults []string, failure *jsonschema.ValidationError) []string {
+	if len(failure.Causes) == 0 {
+		text := failure.Error()
+		return append(faults, strings.ToValidUTF8(text[:min(len(text), longestFault)], ""))
+	}
+	for _, cause := range failure.Causes {
+		if len(faults) < mostFaults {
+			faults = appendFaults(faults, cause)
+		}
+	}
+	return faults
+}
+
+// Fields sums up the top-level properties, by name, and lists those required.
+func (s *Schema) Fields() (fields []protocol.Field, required []string) {
+	root := target(s.compiled)
+	for _, name := range slices.Sorted(maps.Keys(root.Properties)) {
+		property := root.Properties[name]
+		field := protocol.Field{Name: name, Type: "any", Required: slices.Contains(root.Required, name), Description: property.Description}
+		if types := target(property).Types; types != nil {
+			field.Type = strings.Join(types.ToStrings(), " or ")
+		}
+		fields = append(fields, field)
+	}
+	return fields, root.Required
+}
+
+// target follows a schema that is only a $ref.
+func target(s *jsonschema.Schema) *jsonschema.Schema {
+	if s.Ref != nil && s.Types == nil && s.Properties == nil {
+		return s.Ref
+	}
+	return s
+}

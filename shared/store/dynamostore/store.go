@@ -1,0 +1,39 @@
+// Package dynamostore keeps the records in one DynamoDB table: conditional writes
+// for commits, a global secondary index for each store.Index, and Streams for the feed.
+package dynamostore
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+
+	"factbus/shared/store"
+)
+
+const (
+	// DefaultShards lets a crowded partition take 4,000 writes a second.
+	DefaultShards = 4
+	// indexLag is well over the fraction of a second that AWS documents for a healthy index.
+	indexLag = 1500 * time.Millisecond
+	// longestCall bounds a call with its retries, so a write cannot land long after it was decided.
+	longestCall = 20 * time.Second
+)
+
+// Store implements store.Store.
+type Store struct {
+	config aws.Config
+	db     *dynamodb.Client
+	table  *string
+	shards int
+}
+
+// New returns the store in a table, and makes no call. shards, 0 for the default, is how many ways a
+// crowded partition is split. It may be raised for a used table, but never lowered: entries would be lost from sight.
+func New(config aws.Config, table string, shards int) *Store {
+	return &Store{config: config, db: dynamodb.NewFromConfig(config), table: &table, shards: cmp.Or(shards, DefaultShards)}
+}
+
+// Traits implements store.Store.
+func (*Store) Traits() store.Traits { return store.Traits{Lag: indexLag, Frugal: true} }

@@ -1,0 +1,106 @@
+package pebblestore
+
+import (
+	"cmp"
+	"context"
+	"maps"
+
+	"github.com/cockroachdb/pebble/v2"
+
+	"factbus/shared/store"
+)
+
+// Get implements store.Store.
+func (s *Store) Get(_ context.Context, keys ...store.Key) ([]store.Record, error) {
+	if err := s.use(); err != nil {
+		return nil, err
+	}
+	defer s.inUse.RUnlock()
+	found, err := s.lockCurrent(keys)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Unlock()
+	records := make([]store.Record, len(keys))
+	for i, r := range found {
+		records[i] = r.Record
+	}
+	return records, nil
+}
+
+// lockCurrent returns the records with s.mu held, unless it fails. It reads the disk without the lock:
+// a write meanwhile would be in the cache, unless that has aged twice since.
+func (s *Store) lockCurrent(keys []store.Key) ([]*stored, error) {
+	found := make([]*stored, len(keys))
+	s.mu.Lock()
+	for {
+		missed := false
+		for i, key := range keys {
+			found[i] = s.recent.get(key)
+			missed = missed || found[i] == nil
+		}
+		if !missed {
+			return found, nil
+		}
+		generation := s.recent.generation
+		s.mu.Unlock()
+		for i, key := range keys {
+			if found[i] == nil {
+				var err error
+				if found[i], err = readRecord(s.db, key); err != nil {
+					return nil, err
+				}
+			}
+		}
+		if s.mu.Lock(); s.recent.generation <= generation+1 {
+			s.refresh(keys, found)
+			return found, nil
+		}
+	}
+}
+
+// refresh replaces what was written during a read from the disk, and remembers the rest.
+func (s *Store) refresh(keys []store.Key, found []*stored) {
+	const few = 16 // a list's reads would push out what the operations need
+	for i, key := range keys {
+		if newer := s.recent.get(key); newer != nil {
+			found[i] = newer
+		} else if len(keys) <= few && !s.recent.isFull() {
+			s.recent.put(key, found[i])
+		}
+	}
+}
+
+// Scan implements store.Store.
+func (s *Store) Scan(_ context.Context, r store.Range, limit int) ([]store.Hit, error) {
+	if r.To != "" && r.To <= r.From {
+		return nil, nil
+	}
+	if err := s.use(); err != nil {
+		return nil, err
+	}
+	defer s.inUse.RUnlock()
+	const aboveAllText = "\xff"
+	lower := appendEntryKey(nil, store.Entry{Index: r.Index, Partition: r.Partition, Sort: r.From})
+	upper := appendEntryKey(nil, store.Entry{Index: r.Index, Partition: r.Partition, Sort: cmp.Or(r.To, aboveAllText)})
+	entries, err := s.db.NewIter(&pebble.IterOptions{LowerBound: lower, UpperBound: upper})
+	if err != nil {
+		return nil, err
+	}
+	first, next := entries.First, entries.Next
+	if r.Descending {
+		first, next = entries.Last, entries.Prev
+	}
+	var hits []store.Hit
+	for ok := first(); ok; ok = len(hits) < limit && next() {
+		hits = append(hits, store.Hit{Key: store.Key(entries.Value()), Sort: string(entries.Key()[len(lower)-len(r.From):])})
+	}
+	return hits, entries.Close()
+}
+
+// Tallies implements store.Tallier.
+func (s *Store) Tallies() map[string]int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return maps.Clone(s.tallies)
+}
