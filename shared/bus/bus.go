@@ -14,6 +14,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 
+	"factbus/shared/protocol"
 	"factbus/shared/rules"
 	"factbus/shared/store"
 )
@@ -113,4 +114,13 @@ func (b *Bus) resumeSequence(ctx context.Context) error {
 		b.sequence.Store(numberOf(newest[0].Sort))
 	}
 	return err
+}
+
+// Parallelism is how many of one claw's writes are worth running at once.
+// Where commits are slow, more would only conflict over its slots.
+func (b *Bus) Parallelism() int {
+	if b.store.Traits().Frugal {
+		return 4
+	}
+	return protocol.MaxBatch
 }

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"factbus/shared/rules"
+	"factbus/shared/server"
+	"factbus/shared/settings"
+)
+
+func serveCommand() *cobra.Command {
+	config := server.Config{Policy: rules.DefaultPolicy()}
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the bus",
+		Long:  "Run the bus. Each flag --some-name is also the environment variable FACTBUS_SOME_NAME.",
+		Example: `  factbus serve
+  factbus serve --listen 0.0.0.0:28080 --data /var/lib/factbus
+  AWS_REGION=us-east-1 factbus serve --dynamodb factbus`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := completeConfig(&config, cmd.Flags()); err != nil {
+				return err
+			}
+			bus, err := server.Start(cmd.Context(), config)
+			if err != nil {
+				return err
+			}
+			greet(cmd.OutOrStdout(), bus, config.Storage)
+			return bus.Run(cmd.Context())
+		},
+	}
+	cmd.Flags().StringVar(&config.Listen, "listen", defaultAddress, "the `host:port` to listen on; any but loopback needs keys")
+	addStorageFlags(cmd, &config.Storage, "the `folder` to keep the data in (default ~/.factbus)")
+	cmd.Flags().AddGoFlagSet(settings.PolicyFlags(&config.Policy))
+	return cmd
+}
+
+// completeConfig lets the environment set what no flag has. A flag for one store overrides a variable for the other.
+func completeConfig(config *server.Config, flags *pflag.FlagSet) (err error) {
+	storageGiven := isNamed(config.Storage)
+	flags.VisitAll(func(f *pflag.Flag) {
+		overridden := f.Changed || storageGiven && (f.Name == "data" || f.Name == "dynamodb")
+		if !overridden {
+			err = errors.Join(err, settings.SetFromEnvironment(f.Name, f.Value.Set))
+		}
+	})
+	if err == nil && !isNamed(config.Storage) {
+		config.Dir, err = defaultDataDir()
+	}
+	return errors.Join(err, checkStorage(config.Storage))
+}
+
+func greet(out io.Writer, bus *server.Server, storage server.Storage) {
+	fmt.Fprintf(out, "factbus is running at %s\nIts data is in %s\n", bus.URL, storage)
+	if bus.FirstKey != "" {
+		fmt.Fprintf(out, "\nOther machines can reach this address, so every request needs a key.\nThis is the admin key. It is shown only now:\n\n  %s\n", bus.FirstKey)
+	}
+	busURL := bus.URL
+	if bus.HasKeys {
+		busURL += "/k/<agent key>"
+		fmt.Fprintf(out, "\nTo make an agent key:\n\n  FACTBUS_KEY=<admin key> factbus keys create my-agent --url %s\n", bus.URL)
+	}
+	fmt.Fprintf(out, `
+To connect OpenClaw, add this to its config:
+
+  plugins: { entries: { "fact-bus": {
+    enabled: true,
+    config: { busUrl: %q, clawName: "my-agent" },
+  } } },
+
+`, busURL)
+}

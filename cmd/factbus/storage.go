@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"factbus/shared/bus"
+	"factbus/shared/rules"
+	"factbus/shared/server"
+)
+
+func addStorageFlags(cmd *cobra.Command, storage *server.Storage, dataUsage string) {
+	flags := cmd.PersistentFlags()
+	flags.StringVar(&storage.Dir, "data", "", dataUsage)
+	flags.StringVar(&storage.Table, "dynamodb", "", "use this DynamoDB `table` in place of a folder")
+	flags.IntVar(&storage.Shards, "shards", 0, "the `number` of ways that the table's busiest index keys are split; never lower it (default 4)")
+}
+
+func checkStorage(storage server.Storage) error {
+	switch {
+	case storage.Dir != "" && storage.Table != "":
+		return errors.New("--data and --dynamodb are both set, perhaps one as FACTBUS_DATA or FACTBUS_DYNAMODB; choose one")
+	case storage.Shards < 0 || storage.Shards > 100:
+		return errors.New("--shards must be from 1 to 100")
+	}
+	return nil
+}
+
+func defaultDataDir() (string, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("there is no home folder to keep the data in, so name one with --data: %w", err)
+	}
+	return filepath.Join(home, ".factbus"), nil
+}
+
+func isNamed(storage server.Storage) bool { return storage.Dir != "" || storage.Table != "" }
+
+// onStorage runs operations straight on a store, as an admin. A folder can be opened only while its bus is stopped.
+func onStorage(ctx context.Context, storage server.Storage, do func(*bus.Bus) error) error {
+	if err := checkStorage(storage); err != nil {
+		return err
+	}
+	opened, err := storage.Open(ctx)
+	if err != nil {
+		return err
+	}
+	b, err := bus.Open(ctx, bus.Config{Store: opened.Store, Policy: rules.DefaultPolicy()})
+	if err == nil {
+		err = do(b)
+	}
+	return errors.Join(err, opened.Close())
+}

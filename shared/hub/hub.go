@@ -1,0 +1,164 @@
+// Package hub holds one machine's WebSockets. It moves frames, and does not know what they say.
+package hub
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"factbus/shared/audience"
+	"factbus/shared/bus"
+	"factbus/shared/protocol"
+	"factbus/shared/refusal"
+	"factbus/shared/rules"
+)
+
+// Hub implements bus.Sockets. Its zero value is ready for use.
+type Hub struct {
+	audience audience.Audience
+
+	mu      sync.RWMutex
+	sockets map[string]*socket
+	stopped bool
+}
+
+// Serve returns the handler of GET /ws/{id}.
+func (h *Hub) Serve(b *bus.Bus) func(http.ResponseWriter, *http.Request) error {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		session, err := b.OpenSession(r.Context(), rules.NewID(), r.PathValue("id"))
+		if err != nil {
+			return err
+		}
+		if r.Header.Get("Upgrade") == "" {
+			return refusal.New(refusal.Invalid, "this route is a WebSocket; open it with ws:// or wss://")
+		}
+		// The pass has checked the origin. Accept answers a bad handshake itself.
+		if conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}); err == nil {
+			conn.SetReadLimit(protocol.MaxFrameBytes)
+			go h.listen(b, session, conn) // so that the request, and its buffers, can go
+		}
+		return nil
+	}
+}
+
+func (h *Hub) listen(b *bus.Bus, session bus.Session, conn *websocket.Conn) {
+	s := &socket{conn: conn}
+	defer s.drop()
+	if !h.add(session.Socket, s) {
+		return
+	}
+	defer h.remove(session.Socket)
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	catchUp := func() {} // stops the one under way
+	defer func() { catchUp() }()
+	for {
+		_, frame, err := conn.Read(context.Background())
+		if err != nil {
+			return
+		}
+		subscriber, err := b.Hear(ctx, session, frame)
+		if err != nil {
+			b.Report(ctx, "a socket was closed, as its frame could not be answered", err)
+			return
+		}
+		if subscriber != nil {
+			catchUp()
+			catchUp = s.catchUp(ctx, b, subscriber)
+		}
+	}
+}
+
+func (h *Hub) add(id string, s *socket) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.sockets == nil {
+		h.sockets = map[string]*socket{}
+	}
+	h.sockets[id] = s
+	return !h.stopped
+}
+
+func (h *Hub) remove(id string) {
+	h.audience.Remove(id)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.sockets, id)
+}
+
+// find returns nil for a socket that has gone.
+func (h *Hub) find(id string) *socket {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	return h.sockets[id]
+}
+
+// Subscribe implements bus.Sockets. The reply goes before any event, and yet no event after it can be missed.
+func (h *Hub) Subscribe(_ context.Context, subscriber *audience.Subscriber, reply []byte) error {
+	if s := h.find(subscriber.Socket); s != nil {
+		s.writing.Lock()
+		defer s.writing.Unlock()
+		h.audience.Add(subscriber)
+		s.write(reply)
+	}
+	return nil
+}
+
+// Audience implements bus.Sockets.
+func (h *Hub) Audience(context.Context) (*audience.Audience, error) { return &h.audience, nil }
+
+// Send implements bus.Sockets.
+func (h *Hub) Send(ctx context.Context, id string, frame []byte) error {
+	if s := h.find(id); s != nil {
+		s.writing.Lock()
+		defer s.writing.Unlock()
+		s.write(frame)
+	}
+	return ctx.Err()
+}
+
+// Post implements bus.Sockets. It only queues.
+func (h *Hub) Post(_ context.Context, deliveries []bus.Delivery) error {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	for i := range deliveries {
+		for _, id := range deliveries[i].Sockets {
+			if s := h.sockets[id]; s != nil {
+				s.enqueue(deliveries[i].Frame)
+			}
+		}
+	}
+	return nil
+}
+
+// Close implements bus.Sockets.
+func (h *Hub) Close(_ context.Context, id string) error {
+	if s := h.find(id); s != nil {
+		h.audience.Remove(id)
+		go s.hangUp(websocket.StatusPolicyViolation, "the claw or its key is gone, or events were lost")
+	}
+	return nil
+}
+
+// Stop closes every socket, and waits a moment for their claws to hear of it.
+func (h *Hub) Stop() {
+	h.mu.Lock()
+	h.stopped = true
+	var closing sync.WaitGroup
+	for _, s := range h.sockets {
+		closing.Go(func() { s.hangUp(websocket.StatusGoingAway, "the bus is stopping") })
+	}
+	h.mu.Unlock()
+	closed := make(chan struct{})
+	go func() {
+		closing.Wait()
+		close(closed)
+	}()
+	select {
+	case <-closed:
+	case <-time.After(time.Second):
+	}
+}

@@ -1,0 +1,156 @@
+// Package server is the bus on one machine: it wires a store, the operations, the routes and the sockets into one process.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"factbus/shared/api"
+	"factbus/shared/bus"
+	"factbus/shared/hub"
+	"factbus/shared/protocol"
+	"factbus/shared/rules"
+)
+
+const (
+	pruneEvery   = 5 * time.Second
+	stopPatience = 10 * time.Second
+)
+
+// Config says where a server listens and what it keeps.
+type Config struct {
+	Listen string
+	Storage
+	Policy rules.Policy
+}
+
+// Server is a bus that has its port and its store, and is ready to Run.
+type Server struct {
+	URL      string
+	HasKeys  bool
+	FirstKey string // the admin key that this start made, if it did
+
+	listeners []net.Listener
+	store     *OpenStore
+	bus       *bus.Bus
+	hub       hub.Hub
+}
+
+// Start takes the port and opens the store. On an address that is not loopback it makes sure that the bus has a key.
+func Start(ctx context.Context, config Config) (_ *Server, err error) {
+	s := new(Server)
+	defer func() {
+		if err != nil {
+			_ = s.release() // the first error is the one to tell
+		}
+	}()
+	var loopback bool
+	if s.listeners, loopback, err = listen(config.Listen); err != nil {
+		return nil, err
+	}
+	s.URL = urlOf(s.listeners[0].Addr().(*net.TCPAddr))
+	if s.store, err = config.Open(ctx); err != nil {
+		return nil, err
+	}
+	lag := s.store.Traits().Lag
+	s.bus, err = bus.Open(ctx, bus.Config{
+		Store:     s.store.Store,
+		Policy:    config.Policy,
+		Sockets:   &s.hub,
+		Keyless:   loopback,
+		Restarted: true,
+		SeenEvery: 2*time.Second + 4*lag,
+		PollEvery: lag,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", config.Storage, err)
+	}
+	if s.HasKeys, err = s.bus.HasKeys(ctx); err != nil || s.HasKeys || loopback {
+		return s, err
+	}
+	first, err := s.bus.CreateKey(ctx, protocol.KeyRequest{Name: "first", Role: protocol.Admin})
+	s.HasKeys, s.FirstKey = true, first.Secret
+	return s, err
+}
+
+func (s *Server) routes() []api.Route {
+	return append(api.Routes(),
+		api.Route{Pattern: "GET /ws/{id}", Needs: protocol.Reader, Endpoint: api.Endpoint{Stream: s.hub.Serve(s.bus)}},
+	)
+}
+
+// Run serves until ctx ends or the store fails. It then answers the requests under way, and closes the store.
+func (s *Server) Run(ctx context.Context) error {
+	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopBackground()
+	feed, err := s.store.Changes(background)
+	if err != nil {
+		return errors.Join(err, s.release())
+	}
+	var duties sync.WaitGroup
+	duties.Go(func() { s.bus.Follow(background, feed) })
+	duties.Go(func() {
+		s.repeat(background, 200*time.Millisecond+s.store.Traits().Lag/2, "a sweep failed", s.bus.Sweep)
+	})
+	duties.Go(func() { s.repeat(background, pruneEvery, "old facts could not be removed", s.bus.Prune) })
+
+	web := &http.Server{
+		Handler:           api.Handler(s.bus, s.routes()),
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(s.bus.Log().Handler(), slog.LevelWarn),
+	}
+	broken := make(chan error, len(s.listeners))
+	for _, listener := range s.listeners {
+		go func() { broken <- web.Serve(listener) }()
+	}
+	select {
+	case <-ctx.Done():
+	case <-s.store.Failed:
+	case err = <-broken:
+	}
+
+	patience, cancel := context.WithTimeout(background, stopPatience)
+	defer cancel()
+	s.bus.EndWaits()
+	if web.Shutdown(patience) != nil {
+		err = errors.Join(err, web.Close())
+	}
+	s.hub.Stop()
+	stopBackground()
+	duties.Wait()
+	return errors.Join(err, s.release())
+}
+
+func (s *Server) repeat(ctx context.Context, every time.Duration, failure string, duty func(context.Context) error) {
+	for pause := every; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+		pause = every
+		if err := duty(ctx); err != nil {
+			s.bus.Report(ctx, failure, err)
+			pause += 2 * time.Second // so that a store which is away does not flood the log
+		}
+	}
+}
+
+func (s *Server) release() error {
+	for _, listener := range s.listeners {
+		_ = listener.Close() // Shutdown may have closed it already
+	}
+	if s.store == nil {
+		return nil
+	}
+	return s.store.Close()
+}
