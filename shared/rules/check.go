@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -57,7 +58,7 @@ func checkWords(field string, words []string) error {
 }
 
 func checkRange[N int | float64](field string, n *N, low, high N) error {
-	if n != nil && (*n < low || *n > high || *n != *n) {
+	if n != nil && (cmp.Less(*n, low) || *n > high) { // to cmp, NaN is less than any number
 		return invalid("%s must be from %v to %v, not %v", field, low, high, *n)
 	}
 	return nil

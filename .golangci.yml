@@ -1,0 +1,38 @@
+version: "2"
+
+run:
+  build-tags: [interop]
+  allow-parallel-runners: true
+
+linters:
+  default: standard
+  enable: [copyloopvar, depguard, errorlint, gocritic, intrange, misspell, modernize, nolintlint, revive, unconvert, unparam, usestdlibvars, usetesting]
+  settings:
+    depguard:
+      rules:
+        pure-rules:
+          files: ["**/shared/rules/**", "**/shared/protocol/**"]
+          deny:
+            - { pkg: factbus/shared/store, desc: the rules know no store }
+            - { pkg: net/http, desc: the rules know no transport }
+            - { pkg: github.com/aws, desc: the rules know no home }
+        one-store:
+          files: ["**/shared/bus/**", "!$test"]
+          deny:
+            - { pkg: factbus/shared/store/, desc: the operations know only the Store interface }
+            - { pkg: net/http, desc: the operations know no transport }
+    errcheck:
+      exclude-functions: [(io.Closer).Close, (net.Listener).Close, os.RemoveAll, fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    misspell:
+      ignore-rules: [cancelled]
+  exclusions:
+    rules:
+      - { path: tests/conformance/, text: dot.imports }
+      # These stand in for method expressions, whose receiver comes first.
+      - { path: shared/api/routes.go, text: context-as-argument }
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [factbus]

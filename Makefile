@@ -1,0 +1,20 @@
+export AWS_EC2_METADATA_DISABLED = true
+
+.PHONY: build tools test interop lint
+
+build:
+	go build -o factbus ./cmd/factbus
+
+tools:
+	@.ci/tools python
+
+test: tools
+	go test -count=1 -parallel 8 ./...
+
+interop: tools
+	go test -count=1 -tags interop -timeout 25m ./tests/interop/...
+
+lint:
+	@.ci/tools lint
+	go vet -tags interop ./...
+	.tools/lint/bin/golangci-lint run

@@ -1,0 +1,28 @@
+package conformance
+
+import (
+	"strings"
+	"testing"
+
+	. "factbus/tests/conformance/wire"
+)
+
+func TestQuery(t *testing.T) {
+	t.Parallel()
+	ns, c := Unique(), Connect(t, nil)
+	low := c.Publish(ns+".disk.full", Obj{"confidence": 0.5})
+	old := c.Publish(ns+".latency.high", Obj{"confidence": 0.9, "subject_key": ns})
+	latest := c.Publish(ns+".latency.high", Obj{"confidence": 0.9, "subject_key": ns})
+	c.Act("claim", low, nil).Want(t, 200)
+
+	for i, f := range Query(t, "fact_type="+ns+".*", 3) {
+		Has(t, f, Obj{"fact_id": []string{latest, old, low}[i]})
+	}
+	Has(t, Query(t, "fact_type="+ns+".*&state=published&min_confidence=0.8&exclude_superseded=true&limit=20", 1)[0], Obj{"fact_id": latest})
+	Has(t, Query(t, "source_claw_id="+c.ID+"&state=claimed", 1)[0], Obj{"fact_id": low})
+	Query(t, "source_claw_id="+c.ID, 3)
+	Has(t, Query(t, "source_claw_id="+c.ID+"&limit=1", 1)[0], Obj{"fact_id": latest})
+	if body := strings.TrimSpace(string(Call(t, "GET", "/facts?fact_type="+Unique(), nil).Body)); body != "[]" {
+		t.Errorf("an empty result is %s, want []", body)
+	}
+}
