@@ -34,6 +34,9 @@ func rootCommand() *cobra.Command {
 		serveCommand(),
 		demoCommand(),
 		keysCommand(),
+		exportCommand(),
+		importCommand(),
+		versionCommand(),
 	)
 	return root
 }

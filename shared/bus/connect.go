@@ -18,6 +18,7 @@ func (b *Bus) Connect(ctx context.Context, r protocol.ConnectRequest) (protocol.
 			return protocol.Connection{}, err
 		}
 		if t.claw(id) == nil { // else an earlier attempt got through, and its answer was lost
+			c.Touch(t.config.SeenEvery, t.Now)
 			t.register(c)
 		}
 		return protocol.Connection{ClawID: id, Name: c.Name, State: protocol.Active, Reliability: c.Reliability(t.Now), Token: token}, nil
@@ -25,7 +26,6 @@ func (b *Bus) Connect(ctx context.Context, r protocol.ConnectRequest) (protocol.
 }
 
 func (t *tx) register(c *rules.Claw) {
-	c.Touch(t.config.SeenEvery, t.Now)
 	t.saveClaw(c)
 	t.assumeAbsent(slots.key(c.ID))
 	t.put(slots.key(c.ID), new(rules.Slots))

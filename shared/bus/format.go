@@ -13,6 +13,8 @@ const Format = 1
 type meta struct {
 	Format int    `cbor:"1,keyasint" json:"format"`
 	Secret []byte `cbor:"2,keyasint" json:"secret"` // signs the facts
+	// Importing is set while an import is unfinished, which lets it be run again.
+	Importing bool `cbor:"3,keyasint,omitempty" json:"-"`
 }
 
 func (m *meta) check() error {

@@ -20,16 +20,17 @@ func (b *Bus) CreateKey(ctx context.Context, r protocol.KeyRequest) (protocol.Ke
 		}
 		shown := key.Show()
 		shown.Secret = secret
-		return shown, t.addKey(key)
+		return shown, t.addKey(key).Check()
 	})
 }
 
-func (t *tx) addKey(key *rules.Key) error {
+func (t *tx) addKey(key *rules.Key) *rules.Keyring {
 	t.fetch(keyringKey, keys.key(key.ID))
 	ring := cmp.Or(load[rules.Keyring](t, keyringKey), new(rules.Keyring))
 	t.put(keyringKey, ring)
 	t.put(keys.key(key.ID), key, listed(keys, key.ID))
-	return ring.Add(key)
+	ring.Add(key)
+	return ring
 }
 
 // RevokeKey deletes a key. Its next request is refused, and its sockets are closed.

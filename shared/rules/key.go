@@ -61,10 +61,14 @@ type Keyring struct {
 }
 
 // Add admits a new key.
-func (r *Keyring) Add(k *Key) error {
+func (r *Keyring) Add(k *Key) {
 	if k.Role == protocol.Admin {
 		r.Admins = append(without(r.Admins, k.ID), k.ID)
 	}
+}
+
+// Check refuses a keyring that would lock every admin out.
+func (r *Keyring) Check() error {
 	if len(r.Admins) == 0 {
 		return refusal.New(refusal.Conflict, "the first key must have the role admin: once a bus has a key, every request needs one")
 	}

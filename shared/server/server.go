@@ -82,6 +82,7 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 func (s *Server) routes() []api.Route {
 	return append(api.Routes(),
 		api.Route{Pattern: "GET /ws/{id}", Needs: protocol.Reader, Endpoint: api.Endpoint{Stream: s.hub.Serve(s.bus)}},
+		api.Route{Pattern: "GET /admin/export", Needs: protocol.Admin, Summary: "Export the whole bus as JSON Lines", Endpoint: api.Endpoint{Stream: s.export}},
 	)
 }
 

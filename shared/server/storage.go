@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/aws/aws-sdk-go-v2/config"
 
@@ -16,6 +17,8 @@ type Storage struct {
 	Dir    string
 	Table  string
 	Shards int // of the table's indexes; 0 for the default
+	// MustExist keeps a mistyped name from being taken for an empty bus.
+	MustExist bool
 }
 
 func (s Storage) String() string {
@@ -35,6 +38,9 @@ type OpenStore struct {
 // Open opens the folder or the table, and creates it if need be. A table is reached by the AWS SDK's usual settings.
 func (s Storage) Open(ctx context.Context) (*OpenStore, error) {
 	if s.Table == "" {
+		if s.MustExist && !pebblestore.Exists(s.Dir) {
+			return nil, fmt.Errorf("the folder %s holds no bus; check its name", s.Dir)
+		}
 		embedded, err := pebblestore.Open(s.Dir)
 		if err != nil {
 			return nil, err
@@ -49,5 +55,9 @@ func (s Storage) Open(ctx context.Context) (*OpenStore, error) {
 		return nil, errors.New("DynamoDB needs a region; set AWS_REGION, or AWS_PROFILE to a profile that has one")
 	}
 	table := dynamostore.New(aws, s.Table, s.Shards)
-	return &OpenStore{Store: table, Close: func() error { return nil }}, table.EnsureTable(ctx)
+	prepare := table.EnsureTable
+	if s.MustExist {
+		prepare = table.CheckTable
+	}
+	return &OpenStore{Store: table, Close: func() error { return nil }}, prepare(ctx)
 }

@@ -36,23 +36,32 @@ func Definition(table string) *dynamodb.CreateTableInput {
 	return definition
 }
 
-// EnsureTable creates the table if there is none, and refuses one that was made for something else.
+// EnsureTable creates the table if there is none, and then checks it.
 func (s *Store) EnsureTable(ctx context.Context) error {
-	definition, describe := Definition(*s.table), &dynamodb.DescribeTableInput{TableName: s.table}
-	_, err := s.db.DescribeTable(ctx, describe)
-	if _, missing := errors.AsType[*types.ResourceNotFoundException](err); missing {
-		_, err = s.db.CreateTable(ctx, definition)
+	err := s.CheckTable(ctx)
+	if _, missing := errors.AsType[*types.ResourceNotFoundException](err); !missing {
+		return err
 	}
-	if _, raced := errors.AsType[*types.ResourceInUseException](err); err != nil && !raced {
+	_, err = s.db.CreateTable(ctx, Definition(*s.table))
+	if _, raced := errors.AsType[*types.ResourceInUseException](err); err == nil || raced {
+		waiter := dynamodb.NewTableExistsWaiter(s.db, func(o *dynamodb.TableExistsWaiterOptions) { o.MinDelay = time.Second })
+		err = waiter.Wait(ctx, &dynamodb.DescribeTableInput{TableName: s.table}, 5*time.Minute)
+	}
+	if err != nil {
+		return fmt.Errorf("the DynamoDB table %s could not be created: %w", *s.table, err)
+	}
+	return s.CheckTable(ctx)
+}
+
+// CheckTable refuses a table that is missing, or was made for something else.
+func (s *Store) CheckTable(ctx context.Context) error {
+	out, err := s.db.DescribeTable(ctx, &dynamodb.DescribeTableInput{TableName: s.table})
+	if err != nil {
 		return fmt.Errorf("the DynamoDB table %s cannot be reached: %w", *s.table, err)
 	}
-	waiter := dynamodb.NewTableExistsWaiter(s.db, func(o *dynamodb.TableExistsWaiterOptions) { o.MinDelay = time.Second })
-	out, err := waiter.WaitForOutput(ctx, describe, 5*time.Minute)
-	if err != nil {
-		return fmt.Errorf("the DynamoDB table %s did not become ready: %w", *s.table, err)
-	}
-	for _, wanted := range definition.GlobalSecondaryIndexes {
-		if !slices.ContainsFunc(out.Table.GlobalSecondaryIndexes, func(index types.GlobalSecondaryIndexDescription) bool { return *index.IndexName == *wanted.IndexName }) {
+	for _, wanted := range Definition(*s.table).GlobalSecondaryIndexes {
+		isWanted := func(index types.GlobalSecondaryIndexDescription) bool { return *index.IndexName == *wanted.IndexName }
+		if !slices.ContainsFunc(out.Table.GlobalSecondaryIndexes, isWanted) {
 			return fmt.Errorf("the DynamoDB table %s was not made for factbus, as it lacks %s; name a table that does not exist, and it is created", *s.table, *wanted.IndexName)
 		}
 	}

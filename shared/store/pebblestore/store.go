@@ -49,6 +49,12 @@ type Store struct {
 // Open opens the store in a folder, which it makes if need be.
 func Open(dir string) (*Store, error) { return OpenOn(vfs.Default, dir) }
 
+// Exists reports whether a folder holds a store.
+func Exists(dir string) bool {
+	found, err := pebble.Peek(dir, vfs.Default)
+	return err == nil && found.Exists
+}
+
 // OpenOn is Open on another file system, such as one in memory.
 func OpenOn(files vfs.FS, dir string) (*Store, error) {
 	s := &Store{

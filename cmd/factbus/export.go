@@ -1,0 +1,68 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"factbus/shared/bus"
+	"factbus/shared/refusal"
+	"factbus/shared/server"
+)
+
+func exportCommand() *cobra.Command {
+	var running remote
+	var storage server.Storage
+	cmd := &cobra.Command{
+		Use:   "export [FILE]",
+		Short: "Write a whole bus as JSON Lines",
+		Long: `Write a bus's keys, schemas, claws and facts to a file, or to standard output.
+It reads a running bus with an admin key, or with --data or --dynamodb straight from the store.`,
+		Example: `  factbus export backup.jsonl
+  factbus export --data ~/.factbus | factbus import --dynamodb factbus`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			export := func(w io.Writer) error {
+				if isNamed(storage) {
+					storage.MustExist = true
+					return onStorage(cmd.Context(), storage, func(b *bus.Bus) error { return b.Export(cmd.Context(), w) })
+				}
+				c, err := running.client()
+				if err != nil {
+					return err
+				}
+				if err = c.Export(cmd.Context(), w); refusal.CodeOf(err) == refusal.NotFound {
+					return fmt.Errorf("%w; a bus on AWS is exported with --dynamodb TABLE", err)
+				}
+				return err
+			}
+			if len(args) == 0 || args[0] == "-" {
+				return export(cmd.OutOrStdout())
+			}
+			return replaceFile(args[0], export)
+		},
+	}
+	running.addFlags(cmd)
+	addStorageFlags(cmd, &storage, "read straight from the data `folder` of a stopped bus")
+	return cmd
+}
+
+// replaceFile writes a private file whole or not at all, so that a failed export does not spoil the last backup.
+func replaceFile(path string, write func(io.Writer) error) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a plain file; name one, or none for standard output", path)
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(file.Name())
+	if err := cmp.Or(write(file), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}

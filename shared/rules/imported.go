@@ -1,0 +1,68 @@
+package rules
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"slices"
+
+	"factbus/shared/protocol"
+)
+
+// An export is a file that people may have edited, so its records are checked before they are trusted.
+
+func checkIDs(field string, ids ...string) error {
+	if slices.ContainsFunc(ids, func(id string) bool { return !IsID(id) }) {
+		return invalid("%s is missing, or is not an id that factbus made", field)
+	}
+	return nil
+}
+
+// CheckImported validates a key.
+func (k *Key) CheckImported() error {
+	return cmp.Or(checkIDs("key_id", k.ID), checkChoice("role", protocol.Roles, k.Role), checkRange("the length of hash", new(len(k.Hash)), sha256.Size, sha256.Size))
+}
+
+// CheckImported validates a claw.
+func (c *Claw) CheckImported() (err error) {
+	c.Filter, err = CheckFilter(protocol.Filter(c.Filter))
+	return cmp.Or(checkIDs("claw_id", c.ID), CheckName("name", c.Name), checkAtLeast("max_concurrent_claims", &c.MaxClaims, 1), err)
+}
+
+// CheckImported validates a fact, and works out again what follows from the rest.
+func (f *Fact) CheckImported() (err error) {
+	if f.Head == nil || f.Body == nil {
+		return invalid("the fact lacks its fields")
+	}
+	d, err := CheckDraft(protocol.Draft{
+		Type: f.Type, Payload: f.Payload, Priority: &f.Priority, TTLSeconds: &f.TTL, MaxAttempts: &f.MaxAttempts,
+		DomainTags: f.Tags, NeedCapabilities: f.Capabilities, SubjectKey: f.SubjectKey, After: f.Awaits, ParentID: f.Parent,
+	}, f.Source)
+	f.Payload, f.Lane, f.Subject = d.Payload, f.Topic().Lane(), d.Subject()
+	return cmp.Or(
+		checkIDs("fact_id", f.ID),
+		checkIDs("source_claw_id", f.Source),
+		err,
+		checkChoice("semantic_kind", protocol.Kinds, f.Kind),
+		checkChoice("mode", protocol.Modes, f.Mode),
+		checkChoice("state", protocol.States, f.State),
+		checkChoice("epistemic_state", protocol.Trusts, f.Trust),
+		checkAtLeast("sequence_number", new(float64(f.Sequence)), 1),
+		checkAtLeast("since_us", new(float64(f.Since)), 1),
+		checkRange("results", &f.Results, 0, protocol.MaxResults),
+	)
+}
+
+// Resume gives an imported claw the time to find its bus again.
+func (c *Claw) Resume(now Time) {
+	if !c.Silent {
+		c.Fresh = max(c.Fresh, now)
+	}
+}
+
+// Resume writes a restart's grace into an imported fact, since a bus on AWS never restarts.
+func (h *Head) Resume(clock Clock) {
+	if h.Until = clock.Postpone(h.Until); h.State == protocol.Published {
+		h.Since += clock.Postpone(h.Expiry()) - h.Expiry()
+		h.Until = 0 // a paced offer does not travel
+	}
+}
