@@ -2,11 +2,15 @@ package main
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"factbus/shared/client"
+	"factbus/shared/protocol"
+	"factbus/shared/refusal"
 )
 
 const defaultAddress = "127.0.0.1:28080"
@@ -20,6 +24,57 @@ func (r *remote) addFlags(cmd *cobra.Command) {
 	cmd.PersistentFlags().StringVar(&r.key, "key", "", "a `key`, unless the URL holds one (default $FACTBUS_KEY)")
 }
 
+// client tells at once of a bus that is not there, and yet rides out the restart of one that was.
 func (r *remote) client() (*client.Client, error) {
-	return client.New(cmp.Or(r.url, os.Getenv("FACTBUS_URL"), "http://"+defaultAddress), cmp.Or(r.key, os.Getenv("FACTBUS_KEY")))
+	c, err := client.New(cmp.Or(r.url, os.Getenv("FACTBUS_URL"), "http://"+defaultAddress), cmp.Or(r.key, os.Getenv("FACTBUS_KEY")))
+	if err == nil {
+		c.FirstPatience = 0
+	}
+	return c, err
+}
+
+type remoteAction func(cmd *cobra.Command, args []string, bus *client.Client) error
+
+// onBus makes a command one that talks to a running bus.
+func onBus(cmd *cobra.Command, action remoteAction) *cobra.Command {
+	var r remote
+	r.addFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		bus, err := r.client()
+		if err != nil {
+			return err
+		}
+		return withAdvice(action(cmd, args, bus))
+	}
+	return cmd
+}
+
+// withAdvice adds what to do next, where the bus could not have known.
+func withAdvice(err error) error {
+	switch {
+	case errors.Is(err, client.ErrAway):
+		return fmt.Errorf("%w\nStart one with `factbus serve`, or name yours with --url or FACTBUS_URL", err)
+	case refusal.CodeOf(err) == refusal.BadKey:
+		return fmt.Errorf("%w\nGive a key with FACTBUS_KEY or --key; an admin makes one with `factbus keys create`", err)
+	}
+	return err
+}
+
+// visit registers a claw for the length of one command.
+func visit(cmd *cobra.Command, bus *client.Client, filter protocol.Filter, do func(*client.Claw) error) error {
+	claw, err := bus.Connect(cmd.Context(), protocol.ConnectRequest{Name: cmd.CommandPath(), Filter: filter})
+	if err != nil {
+		return err
+	}
+	err = do(claw)
+	_ = claw.Disconnect(cmd.Context()) // a claw that is left behind retires by itself
+	return err
+}
+
+// enclosingTask is the task whose worker started this program, if that is on the same bus.
+func enclosingTask(bus *client.Client) string {
+	if theirs, err := client.New(os.Getenv("FACTBUS_URL"), ""); err != nil || theirs.URL() != bus.URL() {
+		return ""
+	}
+	return os.Getenv("FACTBUS_FACT_ID")
 }

@@ -3,41 +3,74 @@ package client
 import (
 	"context"
 	"net/http"
-	"net/url"
-	"strings"
+	"sync/atomic"
+	"time"
 
-	"github.com/coder/websocket"
-
-	"factbus/shared/jsonio"
 	"factbus/shared/protocol"
+	"factbus/shared/refusal"
 )
 
-// Claw is a registered agent.
+// Claw is a registered agent. It is safe for concurrent use.
 type Claw struct {
 	protocol.Credentials
-	Name   string
-	client *Client
+	Name string
+
+	client    *Client
+	lastStamp atomic.Int64
 }
 
-// Connect registers a claw.
+// OwnFactsOnly is the filter of a claw that only publishes. Any claw hears of its own facts and their results.
+func OwnFactsOnly() protocol.Filter {
+	return protocol.Filter{TypePatterns: []string{"factbus.nothing"}, Kinds: []protocol.Kind{protocol.Signal}}
+}
+
+// Connect registers a claw. If an answer is lost, the retry leaves a spare claw, which holds nothing and in time retires.
 func (c *Client) Connect(ctx context.Context, r protocol.ConnectRequest) (*Claw, error) {
-	connection, err := call[protocol.Connection](ctx, c, http.MethodPost, "/claws/connect", r)
-	return &Claw{Credentials: protocol.Credentials{ClawID: connection.ClawID, Token: connection.Token}, Name: r.Name, client: c}, err
+	connection, err := insist[protocol.Connection](ctx, c, http.MethodPost, "/claws/connect", r)
+	if err != nil {
+		return nil, err
+	}
+	return c.Resume(r.Name, protocol.Credentials{ClawID: connection.ClawID, Token: connection.Token}), nil
 }
 
-// Publish publishes a fact.
+// Resume returns a claw that was registered earlier. A claw and its claims outlive the program that made it.
+func (c *Client) Resume(name string, who protocol.Credentials) *Claw {
+	return &Claw{Credentials: who, Name: name, client: c}
+}
+
+// Disconnect retires the claw and hands back its claims. It is made for the
+// way out of a program: it runs even if ctx has ended, and for five seconds at most.
+func (c *Claw) Disconnect(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	defer cancel()
+	_, err := insist[protocol.ClawStatus](ctx, c.client, http.MethodPost, "/claws/"+c.ClawID+"/disconnect", c.Credentials)
+	if refusal.CodeOf(err) == refusal.BadToken { // it is retired already
+		return nil
+	}
+	return err
+}
+
+// Publish publishes a fact. It sets created_at, by which the bus knows a resend.
 func (c *Claw) Publish(ctx context.Context, d protocol.Draft) (*protocol.Fact, error) {
-	return call[*protocol.Fact](ctx, c.client, http.MethodPost, "/facts", protocol.PublishRequest{Draft: d, SourceClawID: c.ClawID, Token: c.Token})
+	if d.CreatedAt == nil {
+		d.CreatedAt = new(c.stamp())
+	}
+	return insist[*protocol.Fact](ctx, c.client, http.MethodPost, "/facts", protocol.PublishRequest{Draft: d, SourceClawID: c.ClawID, Token: c.Token})
 }
 
-// Claim takes a fact.
-func (c *Claw) Claim(ctx context.Context, id string) (protocol.Receipt, error) {
-	return c.act(ctx, id, "claim", c.Credentials)
+// stamp never repeats, or two equal drafts in one tick of the clock would be taken for one.
+func (c *Claw) stamp() float64 {
+	for {
+		last := c.lastStamp.Load()
+		if next := max(last+1, time.Now().UnixMicro()); c.lastStamp.CompareAndSwap(last, next) {
+			return float64(next) / 1e6
+		}
+	}
 }
 
-// Resolve finishes a fact, with results.
-func (c *Claw) Resolve(ctx context.Context, id string, results ...protocol.Draft) (protocol.Receipt, error) {
-	return c.act(ctx, id, "resolve", protocol.ResolveRequest{Hold: protocol.Hold{Credentials: c.Credentials}, Results: results})
+// Cancel kills a fact that this claw published, and its unfinished descendants.
+func (c *Claw) Cancel(ctx context.Context, id string) (protocol.Receipt, error) {
+	return c.act(ctx, id, "cancel", c.Credentials)
 }
 
 // Corroborate vouches for a fact.
@@ -50,36 +83,7 @@ func (c *Claw) Contradict(ctx context.Context, id string) (protocol.Receipt, err
 	return c.act(ctx, id, "contradict", c.Credentials)
 }
 
+// act sends a write on a fact that is safe to repeat.
 func (c *Claw) act(ctx context.Context, id, verb string, body any) (protocol.Receipt, error) {
-	return call[protocol.Receipt](ctx, c.client, http.MethodPost, "/facts/"+url.PathEscape(id)+"/"+verb, body)
+	return insist[protocol.Receipt](ctx, c.client, http.MethodPost, factPath(id)+"/"+verb, body)
 }
-
-// Events is a claw's socket.
-type Events struct{ conn *websocket.Conn }
-
-// Subscribe opens the claw's socket with the filter that it connected with.
-func (c *Claw) Subscribe(ctx context.Context) (*Events, error) {
-	address := "ws" + strings.TrimPrefix(c.client.base, "http") + "/ws/" + c.ClawID
-	conn, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPHeader: c.client.header()})
-	if err != nil {
-		return nil, err
-	}
-	conn.SetReadLimit(2 * protocol.MaxPayloadBytes)
-	if err := conn.Write(ctx, websocket.MessageText, jsonio.Encode(protocol.Command{Action: protocol.Subscribe})); err != nil {
-		return nil, err
-	}
-	_, _, err = conn.Read(ctx)
-	return &Events{conn}, err
-}
-
-// Next waits for an event.
-func (e *Events) Next(ctx context.Context) (event protocol.Event, err error) {
-	_, frame, err := e.conn.Read(ctx)
-	if err == nil {
-		err = jsonio.Decode(frame, &event)
-	}
-	return event, err
-}
-
-// Close ends the socket.
-func (e *Events) Close() error { return e.conn.CloseNow() }

@@ -1,26 +1,40 @@
 // Package client talks to a bus through its public API. An error from the bus is a *refusal.Error.
+//
+// A request that is safe to repeat is repeated, with backoff, while the bus is away or busy. The others say so.
+// Package worker builds the worker loop on this one.
 package client
 
 import (
-	"bytes"
-	"context"
-	"errors"
 	"fmt"
-	"io"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
-
-	"factbus/shared/jsonio"
-	"factbus/shared/refusal"
+	"sync/atomic"
+	"time"
 )
 
-// Client reaches one bus. It is safe for concurrent use.
+// Client reaches one bus. It is safe for concurrent use. Set its fields before the first request, or on a copy.
 type Client struct {
-	base string // without the key, so that no error shows it
-	key  string
-	http *http.Client
+	// Patience is how long a request is repeated for. FirstPatience stands in for it until the bus
+	// has answered once, so that a program can tell at once of a wrong URL.
+	Patience, FirstPatience time.Duration
+	// Log hears of each retry and each lost socket.
+	Log *slog.Logger
+
+	base     string // without the key, so that no error shows it
+	key      string
+	http     *http.Client
+	answered *atomic.Bool
 }
+
+// transport keeps enough idle connections for a worker's parallel tasks; the default is two.
+var transport = func() *http.Transport {
+	t := http.DefaultTransport.(*http.Transport).Clone()
+	t.MaxIdleConnsPerHost = 64
+	t.ResponseHeaderTimeout = 45 * time.Second
+	return t
+}()
 
 // New returns a client of the bus at a URL. The key may be given apart, or stand in the URL as /k/<key>.
 func New(busURL, key string) (*Client, error) {
@@ -31,8 +45,22 @@ func New(busURL, key string) (*Client, error) {
 	if key = strings.TrimSpace(key); key == "" {
 		key = keyInURL
 	}
-	return &Client{base: base, key: key, http: http.DefaultClient}, nil
+	return &Client{
+		Patience:      30 * time.Second,
+		FirstPatience: 30 * time.Second,
+		Log:           slog.New(slog.DiscardHandler),
+		base:          base,
+		key:           key,
+		http:          &http.Client{Transport: transport},
+		answered:      new(atomic.Bool),
+	}, nil
 }
+
+// URL is the bus's URL, without the key.
+func (c *Client) URL() string { return c.base }
+
+// Key is the key that requests carry, or "".
+func (c *Client) Key() string { return c.key }
 
 func (c *Client) header() http.Header {
 	header := http.Header{}
@@ -40,44 +68,4 @@ func (c *Client) header() http.Header {
 		header.Set("Authorization", "Bearer "+c.key)
 	}
 	return header
-}
-
-// send returns the response to a request that was not refused. The caller closes its body.
-func (c *Client) send(ctx context.Context, method, path string, in any) (*http.Response, error) {
-	var body []byte
-	if in != nil {
-		body = jsonio.Encode(in)
-	}
-	request, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	request.Header = c.header()
-	request.Header.Set("Content-Type", "application/json")
-	response, err := c.http.Do(request)
-	if err != nil {
-		return nil, fmt.Errorf("no bus answers at %s: %w", c.base, errors.Unwrap(err))
-	}
-	if response.StatusCode < http.StatusBadRequest {
-		return response, nil
-	}
-	defer response.Body.Close()
-	refused := new(refusal.Error)
-	if text, _ := io.ReadAll(response.Body); jsonio.Decode(text, refused) != nil || refused.Message == "" {
-		return nil, fmt.Errorf("%s answered %s, and not as a bus would", c.base, response.Status)
-	}
-	return nil, refused
-}
-
-func call[Out any](ctx context.Context, c *Client, method, path string, in any) (out Out, err error) {
-	response, err := c.send(ctx, method, path, in)
-	if err != nil {
-		return out, err
-	}
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	if err == nil {
-		err = jsonio.Decode(text, &out)
-	}
-	return out, err
 }

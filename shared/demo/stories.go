@@ -35,7 +35,7 @@ func (s *stage) race(id string, rivals []*actor) (*actor, error) {
 	for i, rival := range rivals {
 		outcomes[i] = make(chan error, 1)
 		go func() {
-			_, err := rival.Claim(s.ctx, id)
+			_, err := rival.Claim(s.ctx, id, 0)
 			outcomes[i] <- err
 		}()
 	}

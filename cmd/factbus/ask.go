@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"factbus/shared/client"
+	"factbus/shared/payload"
+	"factbus/shared/protocol"
+	"factbus/shared/worker"
+)
+
+// question is what the flags and arguments of `factbus ask` say.
+type question struct {
+	draft                protocol.Draft
+	payload, thread      string
+	inputs               []string
+	turns                int
+	timeout              time.Duration
+	wait, detach, asJSON bool
+}
+
+func askCommand() *cobra.Command {
+	q := question{draft: protocol.Draft{Kind: protocol.Request}}
+	cmd := &cobra.Command{
+		Use:   "ask CAPABILITY [TEXT]",
+		Short: "Give a task to whoever has a capability, and print the result",
+		Long: `Publish a request, wait for it, and print the result. Without TEXT it reads standard input. Ctrl-C cancels the task.
+
+Exit codes: 0 resolved, 2 the task died, 3 nobody offers the capability, 4 the thread is full,
+124 timed out, 130 interrupted, 1 any other error.`,
+		Example: `  factbus ask shout hello
+  git diff | factbus ask review
+  factbus ask --thread launch write "Draft the announcement"
+  factbus ask --thread launch write "Make it shorter"
+  id=$(factbus ask --detach research "Compare three queues"); factbus ask --after $id write "Sum this up"`,
+		Args:              takes(1, -1),
+		ValidArgsFunction: completeCapability,
+	}
+	flags := cmd.Flags()
+	addDraftFlags(flags, &q.draft)
+	flags.StringVarP(&q.draft.Type, "type", "t", "", "the fact's `type` (default CAPABILITY.request)")
+	flags.StringVar(&q.payload, "payload", "", "in place of TEXT, a `JSON` object, @FILE, or - for standard input")
+	flags.StringSliceVar(&q.inputs, "input", nil, "hand the worker the facts with these `ids`, or their results; --after does so too")
+	flags.StringVar(&q.thread, "thread", "", "make it the next turn of the conversation with this `name`")
+	flags.IntVar(&q.turns, "turns", 5, "the `number` of turns after which the thread is full")
+	flags.DurationVar(&q.timeout, "timeout", 0, "cancel the task if it takes longer")
+	flags.BoolVar(&q.wait, "wait", false, "ask even if nobody offers the capability yet")
+	flags.BoolVarP(&q.detach, "detach", "d", false, "print the task's id and leave it running")
+	flags.BoolVar(&q.asJSON, "json", false, "print the task and its results as JSON")
+	cmd.MarkFlagsMutuallyExclusive("type", "thread")
+	cmd.MarkFlagsMutuallyExclusive("detach", "timeout")
+	return onBus(cmd, func(cmd *cobra.Command, args []string, bus *client.Client) error {
+		if err := q.checkOffered(cmd, bus, args[0]); err != nil {
+			return err
+		}
+		if err := q.compose(cmd, bus, args[0], args[1:]); err != nil {
+			return err
+		}
+		return visit(cmd, bus, client.OwnFactsOnly(), func(claw *client.Claw) error { return q.put(cmd, bus, claw) })
+	})
+}
+
+func (q *question) checkOffered(cmd *cobra.Command, bus *client.Client, capability string) error {
+	offered, err := bus.Capabilities(cmd.Context())
+	if err != nil || slices.Contains(offered, capability) {
+		return err
+	}
+	nobody := fmt.Sprintf("no live claw offers %q (on offer: %s)", capability, cmp.Or(oneLine(strings.Join(offered, ", "), 300), "nothing"))
+	if q.wait {
+		fmt.Fprintf(cmd.ErrOrStderr(), "factbus: %s; the task will wait for one\n", nobody)
+		return nil
+	}
+	return exitError{exitNobody, fmt.Errorf("%s\nStart one with `factbus work --capability %s …`, or queue the task with --wait", nobody, capability)}
+}
+
+func (q *question) compose(cmd *cobra.Command, bus *client.Client, capability string, words []string) (err error) {
+	d := &q.draft
+	if d.Payload, err = q.body(cmd, words); err != nil {
+		return err
+	}
+	if inputs := slices.Concat(d.After, q.inputs); len(inputs) > 0 {
+		d.Payload = payload.With(d.Payload, worker.InputsField, inputs)
+	}
+	d.NeedCapabilities = []string{capability}
+	d.Type = cmp.Or(d.Type, capability+".request")
+	d.ParentID = cmp.Or(d.ParentID, enclosingTask(bus))
+	switch {
+	case q.thread == "" && cmd.Flags().Changed("turns"):
+		return errors.New("--turns bounds a thread; name one with --thread")
+	case q.thread == "":
+		return nil
+	case q.turns < 1 || q.turns > client.MaxTurns:
+		return fmt.Errorf("--turns must be from 1 to %d", client.MaxTurns)
+	}
+	err = bus.NextTurn(cmd.Context(), d, q.thread, q.turns)
+	if _, full := errors.AsType[*client.ThreadFullError](err); full {
+		return exitError{exitThreadFull, fmt.Errorf("%w; allow more with --turns, or start a thread of another name", err)}
+	}
+	return err
+}
+
+func (q *question) body(cmd *cobra.Command, words []string) (protocol.JSON, error) {
+	text := strings.Join(words, " ")
+	switch {
+	case q.payload != "" && len(words) > 0:
+		return nil, errors.New("give TEXT or --payload, not both")
+	case q.payload != "":
+		return readObject(cmd, "--payload", q.payload)
+	case len(words) == 0 && isTerminal(cmd.InOrStdin()):
+		return nil, errors.New("say what to do: give TEXT, pipe it in, or use --payload")
+	case len(words) == 0 || text == "-":
+		piped, err := readText(cmd, "-")
+		return payload.OfText(string(piped)), err
+	}
+	return payload.OfText(text), nil
+}

@@ -1,0 +1,72 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"factbus/shared/protocol"
+)
+
+// Claim is a claw's hold on a fact. Its writes carry the attempt, so none of them can land on a later claim.
+type Claim struct {
+	FactID  string
+	Attempt int
+	claw    *Claw
+}
+
+func (c *Claw) claimRequest(lease time.Duration) protocol.ClaimRequest {
+	r := protocol.ClaimRequest{Credentials: c.Credentials}
+	if lease != 0 {
+		r.LeaseSeconds = new(lease.Seconds())
+	}
+	return r
+}
+
+// Claim takes a fact for as long as the lease. Zero asks for the bus's default.
+func (c *Claw) Claim(ctx context.Context, id string, lease time.Duration) (Claim, error) {
+	receipt, err := c.act(ctx, id, "claim", c.claimRequest(lease))
+	return Claim{FactID: id, Attempt: receipt.Attempt, claw: c}, err
+}
+
+// ClaimNext takes the most urgent fact that matches the claw's filter. The fact is nil if none waits.
+// It is sent once, since a repeat would take a second fact.
+func (c *Claw) ClaimNext(ctx context.Context, lease time.Duration) (Claim, *protocol.Fact, error) {
+	next, err := call[protocol.Next](ctx, c.client, http.MethodPost, "/claims/next", c.claimRequest(lease))
+	if next.Fact == nil {
+		return Claim{}, nil, err
+	}
+	return Claim{FactID: next.Fact.ID, Attempt: next.Fact.Attempt, claw: c}, next.Fact, nil
+}
+
+// Resolve finishes a fact with its results: a broadcast, or one that the claw holds under any attempt.
+func (c *Claw) Resolve(ctx context.Context, id string, results ...protocol.Draft) (protocol.Receipt, error) {
+	return c.act(ctx, id, "resolve", protocol.ResolveRequest{Hold: protocol.Hold{Credentials: c.Credentials}, Results: results})
+}
+
+func (c Claim) hold() protocol.Hold {
+	return protocol.Hold{Credentials: c.claw.Credentials, Attempt: &c.Attempt}
+}
+
+// Renew starts the lease again, and reports a line of progress unless that is "". A refusal means: stop the work.
+func (c Claim) Renew(ctx context.Context, progress string) error {
+	_, err := c.claw.act(ctx, c.FactID, "renew", protocol.RenewRequest{Hold: c.hold(), Progress: progress})
+	return err
+}
+
+// Resolve finishes the fact with its results.
+func (c Claim) Resolve(ctx context.Context, results ...protocol.Draft) (protocol.Receipt, error) {
+	return c.claw.act(ctx, c.FactID, "resolve", protocol.ResolveRequest{Hold: c.hold(), Results: results})
+}
+
+// Release hands the fact back at no cost to it. It is sent once; if it is lost, the lease runs out.
+func (c Claim) Release(ctx context.Context) error {
+	_, err := call[protocol.Receipt](ctx, c.claw.client, http.MethodPost, factPath(c.FactID)+"/release", c.hold())
+	return err
+}
+
+// Fail ends the claim with a cause, and the fact returns unless that was its last attempt. Like Release it is sent once.
+func (c Claim) Fail(ctx context.Context, cause string) error {
+	_, err := call[protocol.Receipt](ctx, c.claw.client, http.MethodPost, factPath(c.FactID)+"/fail", protocol.FailRequest{Hold: c.hold(), Error: cause})
+	return err
+}

@@ -1,0 +1,100 @@
+package client
+
+import (
+	"context"
+	"time"
+
+	"factbus/shared/protocol"
+)
+
+// Reconnected is an event of the client's own: the socket was lost and is back.
+// The catch-up follows it, but what else happened meanwhile has to be read from the facts.
+const Reconnected protocol.EventType = "reconnected"
+
+// Events is a claw's socket. It sends heartbeats, and reconnects for as long as it takes.
+type Events struct {
+	// C closes when the bus refuses the claw or its key, or the subscription ends. Err then says why.
+	C <-chan protocol.Event
+
+	client *Client
+	stop   context.CancelFunc
+	err    error
+}
+
+// Subscribe opens the claw's socket with the filter that it connected with. It lasts until ctx ends or Close.
+// Once it has returned, no later fact is missed.
+func (c *Claw) Subscribe(ctx context.Context) (*Events, error) {
+	first, err := retry(ctx, c.client, func() (*socket, error) { return c.dial(ctx) })
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	events := make(chan protocol.Event)
+	e := &Events{C: events, client: c.client, stop: stop}
+	go func() {
+		defer close(events)
+		e.err = c.stayConnected(ctx, first, events)
+	}()
+	return e, nil
+}
+
+func (c *Claw) stayConnected(ctx context.Context, s *socket, events chan<- protocol.Event) error {
+	tireless := *c.client
+	tireless.Patience, tireless.FirstPatience = Forever, Forever
+	for {
+		err := s.relay(ctx, events)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		c.client.Log.WarnContext(ctx, "the socket was lost", "error", err)
+		time.Sleep(firstPause) // so that a bus which hangs up at once is not hammered
+		if s, err = retry(ctx, &tireless, func() (*socket, error) { return c.dial(ctx) }); err != nil {
+			return err
+		}
+		c.client.Log.InfoContext(ctx, "the socket is back")
+		s.early = append([]protocol.Event{{Type: Reconnected}}, s.early...)
+	}
+}
+
+// Next waits for an event.
+func (e *Events) Next(ctx context.Context) (protocol.Event, error) {
+	select {
+	case event, open := <-e.C:
+		if !open {
+			return event, e.err
+		}
+		return event, nil
+	case <-ctx.Done():
+		return protocol.Event{}, ctx.Err()
+	}
+}
+
+// Await returns a fact of the claw's own once it is resolved or dead, and shows each state before that to seen,
+// which may be nil. Subscribe before publishing it. Events about other facts are dropped.
+func (e *Events) Await(ctx context.Context, f *protocol.Fact, seen func(*protocol.Fact)) (*protocol.Fact, error) {
+	for !f.State.Ended() {
+		event, err := e.Next(ctx)
+		if event.Type == Reconnected {
+			event.Fact, err = e.client.Fact(ctx, f.ID)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if event.Fact == nil || event.Fact.ID != f.ID || event.Fact.Version <= f.Version {
+			continue
+		}
+		if f = event.Fact; seen != nil && !f.State.Ended() {
+			seen(f)
+		}
+	}
+	return f, nil
+}
+
+// Err says why C was closed. Call it only after that.
+func (e *Events) Err() error { return e.err }
+
+// Close ends the subscription.
+func (e *Events) Close() error {
+	e.stop()
+	return nil
+}

@@ -1,0 +1,51 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"factbus/shared/refusal"
+)
+
+// Forever is a Patience that only a context ends.
+const Forever = time.Duration(math.MaxInt64)
+
+const (
+	firstPause   = 50 * time.Millisecond
+	longestPause = 5 * time.Second
+)
+
+// IsTemporary reports whether the same request may succeed later.
+func IsTemporary(err error) bool {
+	code := refusal.CodeOf(err)
+	return errors.Is(err, ErrAway) || code == refusal.RateLimited || code == refusal.Unavailable
+}
+
+// retry tries until the error is not temporary or the client's patience is spent.
+// Its jitter keeps a fleet from returning to a restarted bus all at once.
+func retry[Out any](ctx context.Context, c *Client, try func() (Out, error)) (Out, error) {
+	start := time.Now()
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		out, err := try()
+		patience := c.FirstPatience
+		if c.answered.Load() {
+			patience = c.Patience
+		}
+		if !IsTemporary(err) || ctx.Err() != nil || time.Since(start) >= patience {
+			return out, err
+		}
+		wait := pause/2 + rand.N(pause/2)
+		if refused, ok := errors.AsType[*refusal.Error](err); ok {
+			wait = max(wait, refused.RetryAfter)
+		}
+		c.Log.WarnContext(ctx, "trying again", "in", wait.Round(time.Millisecond), "error", err)
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return out, errors.Join(ctx.Err(), err)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"factbus/shared/protocol"
+)
+
+// A thread is a conversation: the tasks whose type is this and the thread's name.
+const threadPrefix = "thread."
+
+// MaxTurns bounds what a worker reads of a thread, and so how long one may be.
+const MaxTurns = 100
+
+var threadName = regexp.MustCompile(`^[\pL\pN_-]{1,60}$`)
+
+// Turn is one finished exchange of a thread.
+type Turn struct {
+	Capability string        `json:"capability"`
+	Asked      protocol.JSON `json:"asked"`
+	Answered   protocol.JSON `json:"answered"`
+}
+
+// NextTurn makes the draft the next turn of a thread, and a child of its first unless it has a parent.
+// It refuses a turn past the limit. Turns that died do not count.
+func (c *Client) NextTurn(ctx context.Context, d *protocol.Draft, thread string, limit int) error {
+	if !threadName.MatchString(thread) {
+		return fmt.Errorf("a thread's name is up to 60 letters, digits, - and _, not %q", thread)
+	}
+	d.Type = threadPrefix + thread
+	turns, first := 0, ""
+	for f, err := range c.Query(ctx, protocol.Query{Type: d.Type}) {
+		if err != nil {
+			return err
+		}
+		if f.State != protocol.Dead {
+			turns, first = turns+1, f.ID
+		}
+	}
+	if turns >= limit {
+		return &ThreadFullError{Thread: thread, Turns: turns}
+	}
+	if d.ParentID == "" {
+		d.ParentID = first
+	}
+	return nil
+}
+
+// ThreadFullError says that a thread has had all its turns.
+type ThreadFullError struct {
+	Thread string
+	Turns  int
+}
+
+func (e *ThreadFullError) Error() string {
+	return fmt.Sprintf("thread %s has had its %d turns", e.Thread, e.Turns)
+}
+
+// History returns the answered turns that came before a fact in its thread, oldest first. A fact in no thread has none.
+func (c *Client) History(ctx context.Context, of *protocol.Fact) (history []Turn, err error) {
+	if name, ok := strings.CutPrefix(of.Type, threadPrefix); !ok || !threadName.MatchString(name) {
+		return nil, nil
+	}
+	turns, err := Collect(c.Query(ctx, protocol.Query{Type: of.Type, State: protocol.Resolved}), MaxTurns)
+	for _, f := range slices.Backward(turns) {
+		if f.Sequence >= of.Sequence || len(f.ResultIDs) == 0 {
+			continue
+		}
+		answer, err := c.Fact(ctx, f.ResultIDs[0])
+		if err != nil {
+			return nil, err
+		}
+		history = append(history, Turn{Capability: strings.Join(f.NeedCapabilities, ","), Asked: f.Payload, Answered: answer.Payload})
+	}
+	return history, err
+}

@@ -1,0 +1,46 @@
+// Package payload holds the convention by which plain text travels in a fact: {"text": …}.
+// The bus itself gives a payload no meaning.
+package payload
+
+import (
+	"bytes"
+	"strings"
+
+	"factbus/shared/jsonio"
+	"factbus/shared/protocol"
+)
+
+// OfText wraps text.
+func OfText(text string) protocol.JSON {
+	return jsonio.Encode(map[string]string{"text": text})
+}
+
+// OfOutput makes a payload of what a program or a model gave: a JSON object as it is, and anything else as text without its last line end.
+func OfOutput(output []byte) protocol.JSON {
+	output = bytes.TrimPrefix(output, []byte("\uFEFF"))
+	var object protocol.JSON
+	if jsonio.Decode(output, &object) == nil && object.Kind() == '{' {
+		compact, _ := jsonio.Compact(object)
+		return compact
+	}
+	return OfText(strings.TrimSuffix(strings.TrimSuffix(string(output), "\n"), "\r"))
+}
+
+// Text is the payload's text where that is all that it holds, and otherwise its JSON.
+func Text(p protocol.JSON) string {
+	var members map[string]*string
+	if jsonio.Decode(p, &members) == nil && len(members) == 1 && members["text"] != nil {
+		return *members["text"]
+	}
+	return string(p)
+}
+
+// With adds a member after the others, which stay as they were written.
+func With(p protocol.JSON, name string, value any) protocol.JSON {
+	compact, _ := jsonio.Compact(p)
+	member := jsonio.Encode(map[string]any{name: value})
+	if len(compact) <= len("{}") {
+		return member
+	}
+	return bytes.Join([][]byte{compact[:len(compact)-1], member[1:]}, []byte(","))
+}

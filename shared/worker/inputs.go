@@ -1,0 +1,60 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"golang.org/x/sync/errgroup"
+
+	"factbus/shared/jsonio"
+	"factbus/shared/protocol"
+)
+
+// InputsField is the member of a payload that lists facts for the worker to fetch.
+// So a task can be given more than one payload holds. An id of a fact with results stands for those results.
+const InputsField = "input_fact_ids"
+
+// Input is a fact that was handed to a task.
+type Input struct {
+	ID      string        `json:"fact_id"`
+	Type    string        `json:"fact_type"`
+	Payload protocol.JSON `json:"payload"`
+}
+
+// gather fetches the task's inputs and history.
+func (t *Task) gather(ctx context.Context) (err error) {
+	var named struct {
+		IDs []string `json:"input_fact_ids"`
+	}
+	if jsonio.Decode(t.Payload, &named) != nil {
+		return errors.New("the payload's " + InputsField + " must be a list of fact ids")
+	}
+	found := make([][]*protocol.Fact, len(named.IDs))
+	var fetches errgroup.Group
+	fetches.SetLimit(8)
+	for i, id := range named.IDs {
+		fetches.Go(func() (err error) {
+			found[i], err = t.fetchInput(ctx, id)
+			return err
+		})
+	}
+	if err := fetches.Wait(); err != nil {
+		return fmt.Errorf("an input could not be read: %w", err)
+	}
+	for _, facts := range found {
+		for _, f := range facts {
+			t.Inputs = append(t.Inputs, Input{ID: f.ID, Type: f.Type, Payload: f.Payload})
+		}
+	}
+	t.History, err = t.Bus.History(ctx, t.Fact)
+	return err
+}
+
+func (t *Task) fetchInput(ctx context.Context, id string) ([]*protocol.Fact, error) {
+	f, err := t.Bus.Fact(ctx, id)
+	if err != nil || len(f.ResultIDs) == 0 {
+		return []*protocol.Fact{f}, err
+	}
+	return t.Bus.Results(ctx, f)
+}

@@ -1,0 +1,73 @@
+package worker
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"factbus/shared/client"
+	"factbus/shared/jsonio"
+	"factbus/shared/payload"
+	"factbus/shared/protocol"
+)
+
+// Handler does tasks, several at once if the worker has several slots.
+type Handler interface {
+	// Handle returns the payload of the task's result. It must stop soon after ctx ends.
+	// All of an error goes to the bus, and only its first line to the log, so put a task's data on later lines.
+	Handle(ctx context.Context, task *Task) (protocol.JSON, error)
+}
+
+// HandlerFunc makes a Handler of a function.
+type HandlerFunc func(ctx context.Context, task *Task) (protocol.JSON, error)
+
+// Handle implements Handler.
+func (f HandlerFunc) Handle(ctx context.Context, task *Task) (protocol.JSON, error) {
+	return f(ctx, task)
+}
+
+// Task is a fact that the worker has claimed, with what it refers to.
+type Task struct {
+	*protocol.Fact
+	Inputs  []Input        // what the payload's input_fact_ids name
+	History []client.Turn  // the earlier turns of its thread
+	Bus     *client.Client // for a handler that reads or publishes facts itself
+
+	progress chan string
+}
+
+// Progress tells the task's publisher how it is going. It does not wait, and of lines that come fast the latest is sent.
+func (t *Task) Progress(line string) {
+	select {
+	case <-t.progress:
+	default:
+	}
+	select {
+	case t.progress <- line:
+	default:
+	}
+}
+
+// JSON is the payload, with the inputs added under "inputs" if there are any.
+func (t *Task) JSON() protocol.JSON {
+	if len(t.Inputs) == 0 {
+		return t.Payload
+	}
+	return payload.With(t.Payload, "inputs", t.Inputs)
+}
+
+// Prompt is the task as a model should read it: its text or else its JSON, and then each input.
+func (t *Task) Prompt() string {
+	own := t.Payload
+	var members map[string]protocol.JSON
+	if jsonio.Decode(own, &members) == nil && members[InputsField] != nil {
+		delete(members, InputsField)
+		own = jsonio.Encode(members)
+	}
+	var prompt strings.Builder
+	prompt.WriteString(payload.Text(own))
+	for _, input := range t.Inputs {
+		fmt.Fprintf(&prompt, "\n\n<input fact_id=%q fact_type=%q>\n%s\n</input>", input.ID, input.Type, payload.Text(input.Payload))
+	}
+	return prompt.String()
+}
