@@ -16,7 +16,7 @@ func main() {
 	context.AfterFunc(ctx, stop) // so that a second signal ends the program at once
 	if err := rootCommand().ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "factbus:", err)
-		os.Exit(1)
+		os.Exit(exitCode(err))
 	}
 }
 
@@ -33,6 +33,8 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		serveCommand(),
 		demoCommand(),
+		workCommand(),
+		askCommand(),
 		keysCommand(),
 		exportCommand(),
 		importCommand(),
