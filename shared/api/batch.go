@@ -32,7 +32,7 @@ func batch(routes []Route) Endpoint {
 		answer := endpoint.run(ctx, b, r)
 		return protocol.BatchAnswer{Status: answer.status, Body: answer.encoded()}
 	}
-	return decoding(func(ctx context.Context, b *bus.Bus, _ request, in protocol.BatchRequest) (answer, error) {
+	return giving[protocol.BatchResponse](decoding(func(ctx context.Context, b *bus.Bus, _ request, in protocol.BatchRequest) (answer, error) {
 		if in.Requests == nil || len(in.Requests) > protocol.MaxBatch {
 			return answer{}, refusal.New(refusal.Invalid, "requests must be a list of at most %d, each {path, body}", protocol.MaxBatch)
 		}
@@ -51,7 +51,7 @@ func batch(routes []Route) Endpoint {
 		}
 		workers.Wait()
 		return answer{status: http.StatusOK, body: protocol.BatchResponse{Responses: responses}}, nil
-	})
+	}))
 }
 
 func notBatchable(path string) Endpoint {

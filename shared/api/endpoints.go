@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"reflect"
 
 	"factbus/shared/bus"
 	"factbus/shared/jsonio"
@@ -12,24 +13,24 @@ import (
 
 // These are the endpoints that have parameters, or more than one status.
 
-var publish = decoding(func(ctx context.Context, b *bus.Bus, r request, in protocol.PublishRequest) (answer, error) {
+var publish = giving[protocol.Fact](decoding(func(ctx context.Context, b *bus.Bus, r request, in protocol.PublishRequest) (answer, error) {
 	in.Sent = r.body
 	fact, isNew, err := b.Publish(ctx, in)
 	if isNew {
 		return answer{status: http.StatusCreated, body: fact}, err
 	}
 	return ok(fact, err)
-})
+})).orStatus(http.StatusCreated)
 
-var next = decoding(func(ctx context.Context, b *bus.Bus, _ request, in protocol.NextRequest) (answer, error) {
+var next = giving[protocol.Next](decoding(func(ctx context.Context, b *bus.Bus, _ request, in protocol.NextRequest) (answer, error) {
 	fact, err := b.Next(ctx, in)
 	if fact == nil {
 		return answer{status: http.StatusNoContent}, err
 	}
 	return ok(protocol.Next{Fact: fact}, err)
-})
+})).orStatus(http.StatusNoContent)
 
-var cancel = Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var cancel = giving[protocol.Receipt](Endpoint{Shape: Shape{In: reflect.TypeFor[protocol.Credentials](), InIsOptional: true}, call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
 	var who protocol.Credentials
 	if len(r.body) > 0 { // an admin need send none
 		if err := jsonio.Decode(r.body, &who); err != nil {
@@ -37,58 +38,47 @@ var cancel = Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (an
 		}
 	}
 	return ok(b.Cancel(ctx, r.id, who))
-}}
+}})
 
-var fact = Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var fact = giving[protocol.Fact](Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
 	wait, err := r.number("wait_seconds")
 	if err != nil {
 		return answer{}, err
 	}
 	return ok(b.Fact(ctx, r.id, wait))
-}}
+}}, Parameter{"wait_seconds", "number", "Answer when the fact has ended, or after this long; at most 20"})
 
-func list(operation func(*bus.Bus, context.Context, protocol.Query) (bus.Page[*protocol.Fact], error)) Endpoint {
-	return Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
-		confidence, confidenceErr := r.number("min_confidence")
-		exclude, excludeErr := r.boolean("exclude_superseded")
-		limit, limitErr := r.limit()
-		if err := cmp.Or(confidenceErr, excludeErr, limitErr); err != nil {
-			return answer{}, err
-		}
-		return paged(operation(b, ctx, protocol.Query{
-			Type:              r.query.Get("fact_type"),
-			State:             protocol.State(r.query.Get("state")),
-			SourceClawID:      r.query.Get("source_claw_id"),
-			ClaimedBy:         r.query.Get("claimed_by"),
-			ParentID:          r.query.Get("parent_fact_id"),
-			MinConfidence:     confidence,
-			ExcludeSuperseded: exclude,
-			Limit:             limit,
-			Cursor:            r.query.Get("cursor"),
-		}))
-	}}
-}
-
-var tree = Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var tree = giving[[]protocol.Fact](Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
 	return paged(b.Tree(ctx, r.id, r.query.Get("cursor")))
-}}
+}}, Cursor)
 
-var claws = Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var claws = giving[[]protocol.Claw](Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
 	return paged(b.Claws(ctx, r.query.Get("cursor")))
-}}
+}}, Cursor)
 
-var activity = Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
-	limit, err := r.limit()
+var activity = giving[protocol.Activity](Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+	limit, err := r.whole("limit")
 	if err != nil {
 		return answer{}, err
 	}
 	return ok(b.Activity(ctx, r.id, limit))
-}}
+}}, Parameter{"limit", "integer", "1 to 1000; 50 by default"})
 
-var schema = Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var schemaVersion = Parameter{"version", "string", "The newest by default"}
+
+var schema = giving[protocol.Schema](Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
 	return ok(b.Schema(ctx, r.id, r.query.Get("version")))
-}}
+}}, schemaVersion)
 
-var validate = decoding(func(ctx context.Context, b *bus.Bus, r request, in protocol.ValidateRequest) (answer, error) {
+var validate = giving[protocol.Validation](decoding(func(ctx context.Context, b *bus.Bus, r request, in protocol.ValidateRequest) (answer, error) {
 	return ok(b.Validate(ctx, r.id, r.query.Get("version"), in))
-})
+}), schemaVersion)
+
+var history = giving[protocol.History](Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+	seconds, secondsErr := r.whole("step_seconds")
+	steps, stepsErr := r.whole("steps")
+	if err := cmp.Or(secondsErr, stepsErr); err != nil {
+		return answer{}, err
+	}
+	return ok(b.History(ctx, seconds, steps))
+}}, Parameter{"step_seconds", "integer", "1 to 86400; 60 by default"}, Parameter{"steps", "integer", "1 to 240; 60 by default"})

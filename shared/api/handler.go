@@ -12,11 +12,13 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
+	"time"
 
 	"factbus/shared/bus"
 	"factbus/shared/jsonio"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
+	"factbus/shared/rules"
 )
 
 // Handler serves the routes, each also under /k/{key}, because the plugin can send no header.
@@ -43,16 +45,21 @@ func (route Route) serve(b *bus.Bus, w http.ResponseWriter, r *http.Request) {
 			err = route.Stream(w, r.WithContext(ctx))
 		}
 		if err != nil {
-			write(w, r, failure(ctx, b, err))
+			write(w, r, failure(ctx, b, request{id: r.PathValue("id")}, err))
 		}
 		return
 	}
-	in, err := read(w, r)
-	if err != nil {
-		write(w, r, failure(ctx, b, err))
-		return
+	start := time.Now()
+	var out answer
+	if in, err := read(w, r); err != nil {
+		out = failure(ctx, b, in, err)
+	} else {
+		out = route.run(ctx, b, in)
 	}
-	write(w, r, route.run(ctx, b, in))
+	write(w, r, out)
+	if route.Answered != nil {
+		route.Answered(out.status, time.Since(start))
+	}
 }
 
 func read(w http.ResponseWriter, r *http.Request) (in request, err error) {
@@ -85,17 +92,25 @@ func (e Endpoint) run(ctx context.Context, b *bus.Bus, r request) (out answer) {
 	}()
 	out, err := e.call(ctx, b, r)
 	if err != nil || b.Admit(ctx) != nil {
-		return failure(ctx, b, err)
+		return failure(ctx, b, r, err)
 	}
 	return out
 }
 
 // failure answers an error. A bad key comes first, so that a stranger learns nothing else.
-func failure(ctx context.Context, b *bus.Bus, err error) answer {
+func failure(ctx context.Context, b *bus.Bus, r request, err error) answer {
 	if err = cmp.Or(b.Admit(ctx), err); refusal.CodeOf(err) == "" {
-		b.Report(ctx, "a request failed at the store", err)
+		b.Report(ctx, "a request failed at the store", err, r.subject()...)
 	}
 	return refused(refusal.From(err))
+}
+
+// subject names the request's fact or claw for a log. Text that is no id may be a misplaced key.
+func (r request) subject() []any {
+	if !rules.IsID(r.id) {
+		return nil
+	}
+	return []any{"id", r.id}
 }
 
 func refused(why *refusal.Error) answer { return answer{status: why.Code.Status(), body: why} }

@@ -26,9 +26,9 @@ func (r request) boolean(name string) (bool, error) {
 	return parameter(r, name, "true or false", strconv.ParseBool)
 }
 
-func (r request) limit() (*int, error) {
-	return parameter(r, "limit", "a whole number", func(text string) (*int, error) {
-		limit, err := strconv.Atoi(text)
-		return &limit, err
+func (r request) whole(name string) (*int, error) {
+	return parameter(r, name, "a whole number", func(text string) (*int, error) {
+		n, err := strconv.Atoi(text)
+		return &n, err
 	})
 }

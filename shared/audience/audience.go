@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"factbus/shared/glob"
+	"factbus/shared/protocol"
 	"factbus/shared/rules"
 )
 
@@ -79,7 +80,11 @@ func (a *Audience) remove(socket string) {
 	}
 }
 
+// terms leaves a watcher out of every interest, so that nothing which looks for workers finds it.
 func (s *Subscriber) terms() []term {
+	if s.Claw == protocol.Watcher {
+		return []term{{claw, s.Claw}}
+	}
 	terms := append(wordTerms(s.Filter.CapabilityOffer, s.Filter.DomainInterests), term{claw, s.Claw})
 	for _, pattern := range s.Filter.TypePatterns {
 		terms = append(terms, term{typePrefix, glob.Prefix(pattern)})

@@ -20,7 +20,7 @@ func (b *Bus) Announce(ctx context.Context, changes []store.Change) (Duties, err
 	if err != nil {
 		return nil, err
 	}
-	a := announcement{tx: b.begin(ctx), listeners: listeners, duties: Duties{}}
+	a := announcement{tx: b.begin(ctx), listeners: listeners, watchers: listeners.Of(protocol.Watcher), duties: Duties{}}
 	a.heard = listeners.Len() > 0 || b.waiters.wantWork()
 	for _, change := range changes {
 		if err := a.read(change); err != nil {
@@ -33,6 +33,7 @@ func (b *Bus) Announce(ctx context.Context, changes []store.Change) (Duties, err
 		return nil, a.err
 	}
 	err = b.sockets.Post(ctx, a.deliveries)
+	a.meterFanOut()
 	return a.duties, cmp.Or(err, each(a.hangUps, func(s *audience.Subscriber) error { return b.sockets.Close(ctx, s.Socket) }))
 }
 
@@ -40,6 +41,7 @@ func (b *Bus) Announce(ctx context.Context, changes []store.Change) (Duties, err
 type announcement struct {
 	*tx
 	listeners *audience.Audience
+	watchers  []*audience.Subscriber
 	heard     bool
 
 	moved      []rules.Change // of facts whose bodies have yet to be read
@@ -74,17 +76,22 @@ func (a *announcement) hangUpKey(id string) {
 
 func (a *announcement) readClaw(id string, change store.Change) error {
 	subscribers := a.listeners.Of(id)
-	if len(subscribers) == 0 || change.New == nil {
+	if change.New == nil {
 		a.hangUps = append(a.hangUps, subscribers...)
+	}
+	if len(subscribers)+len(a.watchers) == 0 {
 		return nil
 	}
 	before, oldErr := decode[rules.Claw](change.Key, change.Old)
 	after, newErr := decode[rules.Claw](change.Key, change.New)
-	if err := errors.Join(oldErr, newErr); err != nil || before.State == after.State || before.State == "" {
+	if err := errors.Join(oldErr, newErr); err != nil || before.State == after.State {
 		return err
 	}
+	if before.State == "" || after.State == "" { // that a claw came or went is news only to watchers
+		subscribers = nil
+	}
 	detail := protocol.Transition{Old: string(before.State), New: string(after.State)}
-	a.deliver(protocol.Event{Type: protocol.ClawStateChanged, ClawID: id, Detail: detail}, subscribers)
+	a.deliver(protocol.Event{Type: protocol.ClawStateChanged, ClawID: id, Detail: detail}, append(subscribers, a.watchers...))
 	return nil
 }
 
@@ -104,7 +111,7 @@ func (a *announcement) readHead(change store.Change) error {
 		return err
 	}
 	a.noteDuties(before, after)
-	if moved := (rules.Change{Before: rules.Fact{Head: before}, After: rules.Fact{Head: after}}); a.heard && len(moved.Notices()) > 0 {
+	if moved := (rules.Change{Before: rules.Fact{Head: before}, After: rules.Fact{Head: after}}); len(a.watchers) > 0 || a.heard && len(moved.Notices()) > 0 {
 		a.moved = append(a.moved, moved)
 	}
 	return nil
@@ -143,6 +150,7 @@ func (a *announcement) tellFacts() {
 		for _, notice := range change.Notices() {
 			a.tell(change, notice)
 		}
+		a.tellWatchers(change)
 	}
 }
 

@@ -35,6 +35,8 @@ type Config struct {
 	// follows a feed without lag, since the feed then wakes it.
 	PollEvery time.Duration
 
+	Meter Meter // nil for a process that keeps no counters
+
 	Now func() time.Time // time.Now if nil
 	Log *slog.Logger     // slog.Default() if nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"factbus/shared/refusal"
+	"factbus/shared/rules"
 	"factbus/shared/store"
 )
 
@@ -14,6 +15,8 @@ type write struct {
 	store.Write
 	value any  // not yet encoded, since a later put may replace it
 	early bool // it does no harm alone, and may be committed ahead of the rest
+
+	before, after *rules.Head // of a head: the step that this write takes
 }
 
 // put stages a record that was loaded or assumed absent.
@@ -80,5 +83,9 @@ func (t *tx) commit() error {
 			return err
 		}
 	}
-	return t.store.Commit(t.ctx, rest...)
+	if err := t.store.Commit(t.ctx, rest...); err != nil {
+		return err
+	}
+	t.observe()
+	return nil
 }

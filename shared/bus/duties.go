@@ -88,8 +88,8 @@ func (b *Bus) announceOrHangUp(ctx context.Context, changes []store.Change) Duti
 }
 
 // Report logs an error that no caller will see, unless it comes of the context's end.
-func (b *Bus) Report(ctx context.Context, what string, err error) {
+func (b *Bus) Report(ctx context.Context, what string, err error, attributes ...any) {
 	if err != nil && ctx.Err() == nil {
-		b.log.ErrorContext(ctx, what, "error", err)
+		b.log.ErrorContext(ctx, what, append(attributes, "error", err)...)
 	}
 }

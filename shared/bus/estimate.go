@@ -42,10 +42,7 @@ func (b *Bus) newestEnded(ctx context.Context) (newest []store.Hit, total int, e
 
 // sample reads heads spread evenly over the hits, and lets them stand for a total.
 func (b *Bus) sample(ctx context.Context, hits []store.Hit, total int, tallies map[string]int) error {
-	picked := make([]store.Hit, min(len(hits), sampledHeads))
-	for i := range picked {
-		picked[i] = hits[i*len(hits)/len(picked)]
-	}
+	picked := spread(hits, sampledHeads)
 	found, err := b.readHeads(ctx, picked)
 	given := 0
 	for i, h := range found {

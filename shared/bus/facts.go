@@ -91,7 +91,8 @@ func (t *tx) saveHead(h *rules.Head) {
 	}
 	h.Look = t.nextLook(h)
 	t.cells[key].saved = new(*h)
-	t.put(key, h, headEntries(h)...).Tally = headTally(h)
+	w := t.put(key, h, headEntries(h)...)
+	w.Tally, w.before, w.after = headTally(h), before, t.cells[key].saved
 }
 
 // nextLook keeps a look that is merely early, since moving an index entry costs two write units and most tasks end before it.

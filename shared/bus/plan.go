@@ -24,7 +24,8 @@ func (b *Bus) plan(ctx context.Context, q rules.Query) hitPages {
 	choose(everyIndex && unfinished, store.ByState, string(q.State))
 	choose(everyIndex && q.ClaimedBy != "", store.ByHolder, q.ClaimedBy)
 	choose(everyIndex && q.SourceClawID != "", store.BySource, q.SourceClawID)
-	choose(q.State == protocol.Dead, store.Ready, deadLetters, expiredFacts)
+	choose(q.State == protocol.Dead && q.OnlyTasks, store.Ready, deadLetters)
+	choose(q.State == protocol.Dead && !q.OnlyTasks, store.Ready, deadLetters, expiredFacts)
 	if q.Type != "" {
 		names, few, err := b.typesLike(ctx, q.Type)
 		if err != nil {

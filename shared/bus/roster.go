@@ -25,19 +25,24 @@ func (b *Bus) Claws(ctx context.Context, cursor string) (page Page[protocol.Claw
 		return page, err
 	}
 	clock, size, last := b.clock(), 0, ""
-	err = records(ctx, b, claws, func(id string, c *rules.Claw) bool {
-		if c.Retired || id == last { // a lagging index may list a claw under two states
-			return true
+	for ids, walkErr := range b.ids(ctx, claws, everyClaw(cursor)...) {
+		members, err := b.members(ctx, ids)
+		if err = cmp.Or(walkErr, err); err != nil {
+			return page, err
 		}
-		shown := c.Show(clock)
-		if size += len(jsonio.Encode(shown)) + 1; size > protocol.MaxPageBytes {
-			page.Next = last
-			return false
+		for _, m := range members {
+			if m.Claw.ID == last { // a lagging index may list a claw under two states
+				continue
+			}
+			shown := m.Show(clock)
+			if size += len(jsonio.Encode(shown)) + 1; size > protocol.MaxPageBytes {
+				page.Next = last
+				return page, nil
+			}
+			page.Items, last = append(page.Items, shown), shown.ID
 		}
-		page.Items, last = append(page.Items, shown), id
-		return true
-	}, everyClaw(cursor)...)
-	return page, err
+	}
+	return page, nil
 }
 
 // Activity lists what a claw did lately. Nothing is written for it alone: publishes come from the facts, and the rest from its slots.

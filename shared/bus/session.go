@@ -16,16 +16,16 @@ type Session struct {
 	Socket string `cbor:"1,keyasint"`
 	Claw   string `cbor:"2,keyasint"`
 	Key    string `cbor:"3,keyasint,omitempty"` // the id of the key that opened it
-	// Onlooker is set for a reader's key, whose socket is no sign that the claw is alive.
+	// Onlooker is set for a watcher and for a reader's key, whose socket is no sign that the claw is alive.
 	Onlooker bool `cbor:"4,keyasint,omitempty"`
 }
 
-// OpenSession checks that a socket may be opened for a claw.
+// OpenSession checks that a socket may be opened for a claw, or for a watcher.
 func (b *Bus) OpenSession(ctx context.Context, socket, claw string) (Session, error) {
 	return transact(ctx, b, func(t *tx) (Session, error) {
-		_, err := t.registered(claw)
+		_, err := t.owner(claw)
 		keyID, role := Bearer(ctx)
-		return Session{Socket: socket, Claw: claw, Key: keyID, Onlooker: role == protocol.Reader}, err
+		return Session{Socket: socket, Claw: claw, Key: keyID, Onlooker: role == protocol.Reader || claw == protocol.Watcher}, err
 	})
 }
 
@@ -67,7 +67,7 @@ func (b *Bus) obey(ctx context.Context, s Session, frame []byte) (*audience.Subs
 	if err == nil {
 		err = b.sockets.Subscribe(ctx, subscriber, jsonio.Encode(reply))
 	}
-	if err != nil || command.Action != protocol.Subscribe {
+	if err != nil || command.Action != protocol.Subscribe || s.Claw == protocol.Watcher {
 		return nil, err
 	}
 	return subscriber, nil
@@ -88,7 +88,7 @@ func (b *Bus) present(ctx context.Context, s Session) (*rules.Claw, error) {
 		if t.isRevoked(s) {
 			return nil, refusal.New(refusal.BadKey, "this socket's key was revoked, or the bus now needs one")
 		}
-		c, err := t.registered(s.Claw)
+		c, err := t.owner(s.Claw)
 		if err != nil || s.Onlooker {
 			return c, err
 		}

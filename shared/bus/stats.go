@@ -78,6 +78,7 @@ func (b *Bus) countClaws(ctx context.Context, counts *protocol.ClawCounts) error
 	for _, s := range listeners.All() {
 		connected[s.Claw] = true
 	}
+	delete(connected, protocol.Watcher)
 	counts.Connected = len(connected)
 	return nil
 }

@@ -12,11 +12,7 @@ import (
 
 // Tree lists a fact and then its descendants, oldest first.
 func (b *Bus) Tree(ctx context.Context, id, cursor string) (Page[*protocol.Fact], error) {
-	top, err := transact(ctx, b, func(t *tx) (rules.Fact, error) {
-		f, _ := t.fact(id)
-		_, err := t.current(id)
-		return f, err
-	})
+	top, err := b.settled(ctx, id)
 	if err = cmp.Or(err, rules.CheckCursor(cursor)); err != nil {
 		return Page[*protocol.Fact]{}, err
 	}

@@ -64,6 +64,8 @@ type Claw struct {
 	Errors        int       `json:"transmit_error_counter"`
 	ConnectedAt   float64   `json:"connected_at"`
 	LastHeartbeat float64   `json:"last_heartbeat"`
+	Held          int       `json:"held_claims"`
+	Sockets       int       `json:"sockets"` // that are subscribed
 }
 
 // ClawStatus answers a heartbeat, a disconnect and an admin's order.

@@ -13,6 +13,7 @@ const (
 	FactTrustChanged EventType = "fact_trust_changed"
 	FactSuperseded   EventType = "fact_superseded"
 	ClawStateChanged EventType = "claw_state_changed"
+	FactChanged      EventType = "fact_changed" // any other change; only watchers hear it
 )
 
 // Event is a frame that the bus sends unasked. It comes at least once; the fact's Version tells a repeat.
@@ -29,6 +30,9 @@ type Transition struct {
 	Old string `json:"old_state"`
 	New string `json:"new_state"`
 }
+
+// Watcher stands in a socket's path in place of a claw's id, for a reader that is no claw.
+const Watcher = "watch"
 
 // The actions of a Command.
 const (

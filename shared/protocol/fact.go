@@ -145,6 +145,7 @@ type Fact struct {
 	State               State    `json:"state"`
 	StateSince          float64  `json:"state_since"`
 	ClaimedBy           *string  `json:"claimed_by"`
+	ClaimedAt           *float64 `json:"claimed_at"` // of the latest attempt
 	LeaseExpiresAt      *float64 `json:"lease_expires_at"`
 	ResolvedAt          *float64 `json:"resolved_at"`
 	ResultIDs           []string `json:"result_fact_ids"`
@@ -170,6 +171,7 @@ type Query struct {
 	ParentID          string  `json:"parent_fact_id,omitzero"`
 	MinConfidence     float64 `json:"min_confidence,omitzero"`
 	ExcludeSuperseded bool    `json:"exclude_superseded,omitzero"`
+	OnlyTasks         bool    `json:"only_tasks,omitzero"`
 	Limit             *int    `json:"limit,omitzero"`
 	Cursor            string  `json:"cursor,omitzero"` // from the Link header of the page before
 }

@@ -22,6 +22,7 @@ func (h *Head) Claim(claw *Claw, slots *Slots, lease float64, now Time) error {
 	if err := slots.CheckRoom(claw); err != nil {
 		return err
 	}
+	h.ClaimedAt, h.Waited = now, max(0, now-h.Since)
 	h.enter(protocol.Claimed, now)
 	h.Holder, h.Lease, h.Until, h.Progress = claw.ID, lease, now.Add(Duration(lease)), ""
 	h.Attempt++

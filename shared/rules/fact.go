@@ -81,6 +81,10 @@ type Head struct {
 	SupersededBy string         `cbor:"35,keyasint,omitempty" json:"superseded_by,omitzero"`
 	Voted        bool           `cbor:"36,keyasint,omitempty" json:"voted,omitzero"`
 	WasRefuted   bool           `cbor:"37,keyasint,omitempty" json:"was_refuted,omitzero"`
+
+	// ClaimedAt is when the latest attempt began, and Waited how long the fact had then been published.
+	ClaimedAt Time `cbor:"38,keyasint,omitempty" json:"claimed_at_us,omitzero"`
+	Waited    Time `cbor:"39,keyasint,omitempty" json:"waited_us,omitzero"`
 }
 
 // IsTask reports whether somebody is expected to do the fact.

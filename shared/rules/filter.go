@@ -64,11 +64,7 @@ func (f *Filter) IsObserver() bool {
 }
 
 // Admits reports whether facts of the topic can match.
-func (f *Filter) Admits(t Topic) bool {
-	return slices.Contains(f.Modes, t.Mode) &&
-		(len(f.Kinds) == 0 || slices.Contains(f.Kinds, t.Kind)) &&
-		(f.IsObserver() || f.interest(t) > 0)
-}
+func (f *Filter) Admits(t Topic) bool { return f.stopsTopic(t) == "" }
 
 // interest scores how well the topic fits the interests. Paced dispatch prefers the highest.
 func (f *Filter) interest(t Topic) int {
@@ -93,22 +89,10 @@ func (f *Filter) AdmitsSuperseded() bool { return !*f.ExcludeSuperseded && *f.Mi
 
 // AdmitsWaiting reports whether a head is of a published fact that may match. It spares reading the body of one that cannot.
 func (f *Filter) AdmitsWaiting(h *Head, now Time) bool {
-	return h.State == protocol.Published && f.admitsHead(h, now)
-}
-
-func (f *Filter) admitsHead(h *Head, now Time) bool {
-	inRange := func(priority int) bool { return f.PriorityRange[0] <= priority && priority <= f.PriorityRange[1] }
-	return (inRange(h.Priority) || inRange(h.EffectivePriority(now))) &&
-		Rank(h.Trust) >= *f.MinRank &&
-		(h.SupersededBy == "" || f.AdmitsSuperseded())
+	return h.State == protocol.Published && f.stopsHead(h, now) == ""
 }
 
 // Matches reports whether the fact passes every gate and at least one interest.
-func (f *Filter) Matches(fact Fact, now Time) bool {
-	return f.admitsHead(fact.Head, now) &&
-		fact.confident(f.MinConfidence) &&
-		(len(f.SubjectKeyPatterns) == 0 || fact.SubjectKey == "" || glob.MatchAny(f.SubjectKeyPatterns, fact.SubjectKey)) &&
-		f.Admits(fact.Topic())
-}
+func (f *Filter) Matches(fact Fact, now Time) bool { return f.Stops(fact, now) == "" }
 
 func (b *Body) confident(least float64) bool { return orDefault(b.EffectiveConfidence(), 1) >= least }

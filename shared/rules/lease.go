@@ -9,6 +9,12 @@ import (
 
 const maxProgressBytes = 512
 
+// The last_error of a claim that lapsed.
+const (
+	leaseRanOut       = "the claim lapsed: its lease ran out"
+	holderWentOffline = "the claim lapsed: its holder went offline"
+)
+
 // CheckLease validates the lease that a claw asks for.
 func CheckLease(seconds *float64) error {
 	return checkRange("lease_seconds", seconds, 1, protocol.MaxLeaseSeconds)
@@ -39,9 +45,9 @@ func (h *Head) Lapse(holderGone bool, clock Clock) bool {
 	if h.State != protocol.Claimed || !holderGone && !clock.Passed(h.Until) {
 		return false
 	}
-	h.LastError = "the claim lapsed: its lease ran out"
+	h.LastError = leaseRanOut
 	if holderGone {
-		h.LastError = "the claim lapsed: its holder went offline"
+		h.LastError = holderWentOffline
 	}
 	h.Failures++
 	h.requeue(0, clock.Now)

@@ -46,6 +46,7 @@ func (q Query) AdmitsHead(h *Head) bool {
 		fits(q.SourceClawID, h.Source) &&
 		fits(q.ClaimedBy, h.ClaimedBy()) &&
 		fits(q.ParentID, h.Parent) &&
+		(!q.OnlyTasks || h.IsTask()) &&
 		(!q.ExcludeSuperseded || h.SupersededBy == "") &&
 		(q.Type == "" || q.Type == h.Type || glob.Match(q.Type, h.Type))
 }

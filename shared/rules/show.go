@@ -56,6 +56,9 @@ func (f Fact) Show(now Time) *protocol.Fact {
 	if claw := f.ClaimedBy(); claw != "" {
 		shown.ClaimedBy = &claw
 	}
+	if f.ClaimedAt != 0 {
+		shown.ClaimedAt = new(f.ClaimedAt.Seconds())
+	}
 	if f.State == protocol.Claimed {
 		shown.LeaseExpiresAt = new(f.Until.Seconds())
 	}
@@ -79,7 +82,7 @@ func (h *Head) Receipt() protocol.Receipt {
 
 // ShownSize is at least the size of the fact as JSON. It bounds a page without encoding it twice.
 func (f Fact) ShownSize() int {
-	const fixedFields, perID, worstEscape = 1400, IDLength + 3, 6
+	const fixedFields, perID, worstEscape = 1440, IDLength + 3, 6
 	words := len(f.Type) + len(f.SubjectKey) + len(f.SchemaVersion) + len(f.IdempotencyKey)
 	for _, word := range slices.Concat(f.Tags, f.Capabilities) {
 		words += len(word) + 2

@@ -1,0 +1,85 @@
+package bus
+
+import (
+	"cmp"
+	"context"
+
+	"factbus/shared/protocol"
+	"factbus/shared/rules"
+)
+
+// fleet reads the claws that are in the states. If the allowance runs out, those of the later states are left out.
+func (b *Bus) fleet(ctx context.Context, states ...protocol.ClawState) (fleet []rules.Member, cut bool, err error) {
+	seen := map[string]bool{} // a lagging index may list a claw under two states
+	for _, state := range states {
+		for ids, err := range b.ids(ctx, claws, catalog(clawsIn(state))) {
+			if err != nil || len(seen) >= b.allowance().records {
+				return fleet, true, err
+			}
+			members, err := b.members(ctx, ids)
+			if err != nil {
+				return nil, false, err
+			}
+			for _, m := range members {
+				if !seen[m.Claw.ID] {
+					seen[m.Claw.ID], fleet = true, append(fleet, m)
+				}
+			}
+		}
+	}
+	return fleet, false, nil
+}
+
+// members returns those of the claws that are registered.
+func (b *Bus) members(ctx context.Context, ids []string) (found []rules.Member, err error) {
+	t := b.begin(ctx)
+	workers := t.workers(ids)
+	if err := t.commit(); err != nil {
+		return nil, err
+	}
+	listeners, err := b.sockets.Audience(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, worker := range workers {
+		m := rules.Member{Claw: worker.Claw, Slots: worker.Slots}
+		for _, s := range listeners.Of(m.Claw.ID) {
+			m.Sockets = append(m.Sockets, &s.Filter)
+		}
+		if !m.Claw.Retired {
+			found = append(found, m)
+		}
+	}
+	return found, nil
+}
+
+// Claw shows one claw, with the facts that it holds.
+func (b *Bus) Claw(ctx context.Context, id string) (protocol.ClawDetail, error) {
+	found, err := b.members(ctx, []string{id})
+	if len(found) == 0 {
+		return protocol.ClawDetail{}, cmp.Or(err, noSuchClaw(id))
+	}
+	return protocol.ClawDetail{Claw: found[0].Show(b.clock()), HeldIDs: found[0].Slots.Held}, nil
+}
+
+// Why explains what a fact waits for, and what keeps each claw from it.
+func (b *Bus) Why(ctx context.Context, id string) (protocol.Why, error) {
+	f, err := b.settled(ctx, id)
+	if err != nil {
+		return protocol.Why{}, err
+	}
+	var fleet []rules.Member
+	if f.IsWaiting() {
+		fleet, _, err = b.fleet(ctx, protocol.ClawStates...)
+	}
+	return f.Why(fleet, b.clock()), err
+}
+
+// settled reads a fact whole, with whatever is due applied.
+func (b *Bus) settled(ctx context.Context, id string) (rules.Fact, error) {
+	return transact(ctx, b, func(t *tx) (rules.Fact, error) {
+		f, _ := t.fact(id)
+		_, err := t.current(id)
+		return f, err
+	})
+}

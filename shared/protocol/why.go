@@ -1,0 +1,67 @@
+package protocol
+
+// Cause says in a word why a fact waits.
+type Cause string
+
+// The causes.
+const (
+	NotWaiting   Cause = "not_waiting"
+	AwaitsInputs Cause = "inputs"    // facts in its after list are not resolved
+	AwaitsRetry  Cause = "retry"     // an attempt failed
+	Delayed      Cause = "delay"     // its publisher asked for a delay
+	NoTask       Cause = "no_task"   // nobody is expected to claim it
+	Offered      Cause = "offered"   // paced dispatch has given one claw its turn
+	Unclaimed    Cause = "unclaimed" // a claw could claim it now
+	AllBusy      Cause = "all_busy"  // each live claw that matches has no free slot
+	Stranded     Cause = "stranded"  // no live claw matches
+)
+
+// Causes lists every Cause.
+var Causes = []Cause{NotWaiting, AwaitsInputs, AwaitsRetry, Delayed, NoTask, Offered, Unclaimed, AllBusy, Stranded}
+
+// Obstacle is what keeps a claw from a fact, or "" if nothing does. A gate has the name of its field in the filter.
+type Obstacle string
+
+// The obstacles.
+const (
+	NoFreeSlot     Obstacle = "no_slot"
+	ClawIsolated   Obstacle = "isolated"
+	ClawOffline    Obstacle = "offline"
+	PriorityGate   Obstacle = "priority_range"
+	SupersededGate Obstacle = "exclude_superseded"
+	RankGate       Obstacle = "min_epistemic_rank"
+	ConfidenceGate Obstacle = "min_confidence"
+	SubjectGate    Obstacle = "subject_key_patterns"
+	ModeGate       Obstacle = "modes"
+	KindGate       Obstacle = "semantic_kinds"
+	NotListening   Obstacle = "not_listening" // it has no interests and no socket, and has never claimed
+	NoInterest     Obstacle = "no_interest"
+)
+
+// Obstacles lists every Obstacle, from the claw that is nearest to taking the fact to the farthest.
+var Obstacles = []Obstacle{
+	"", NoFreeSlot, ClawIsolated, ClawOffline,
+	PriorityGate, SupersededGate, RankGate, ConfidenceGate, SubjectGate, ModeGate, KindGate,
+	NotListening, NoInterest,
+}
+
+// Why answers GET /facts/{id}/why.
+type Why struct {
+	FactID    string    `json:"fact_id"`
+	Cause     Cause     `json:"cause"`
+	Until     float64   `json:"until,omitzero"`      // when the delay, the wait for a retry or the offer ends
+	Awaits    []string  `json:"awaits"`              // the inputs that are not resolved
+	OfferedTo string    `json:"offered_to,omitzero"` // a claw's id
+	Claws     []Verdict `json:"claws"`               // the nearest first
+	MoreClaws int       `json:"more_claws"`          // how many were judged and left off
+}
+
+// Verdict says whether one claw could take a fact.
+type Verdict struct {
+	ClawID    string   `json:"claw_id"`
+	Name      string   `json:"name"`
+	Obstacle  Obstacle `json:"obstacle"`
+	Filter    Filter   `json:"filter"` // the one that was judged
+	Held      int      `json:"held_claims"`
+	MaxClaims int      `json:"max_concurrent_claims"`
+}

@@ -1,0 +1,40 @@
+package rules
+
+import (
+	"cmp"
+
+	"factbus/shared/protocol"
+)
+
+// Lapsing describes a claim in the last quarter of its lease, or of its holder's silence.
+// A healthy worker renews and sends heartbeats well before then.
+func (h *Head) Lapsing(holder *Claw, clock Clock) (claim protocol.Lapsing, soon bool) {
+	if h.HeldBy() != holder.ID {
+		return claim, false
+	}
+	at := clock.Postpone(h.Until)
+	soon = at.Sub(clock.Now) <= Duration(h.Lease)/4
+	if gone := holder.silentFrom(clock); holder.HadSocket && gone.Sub(clock.Now) <= offlineAfter/4 {
+		at, soon = min(at, gone), true
+	}
+	return protocol.Lapsing{FactID: h.ID, Type: h.Type, ClawID: holder.ID, LapsesAt: at.Seconds()}, soon
+}
+
+// Queue describes the tasks of one lane by the fact, which is first in line.
+func (f Fact) Queue(depth int, fleet []Member, clock Clock) protocol.Queue {
+	return protocol.Queue{
+		Type: f.Type, NeedCapabilities: f.Capabilities, DomainTags: f.Tags, Depth: depth,
+		FactID: f.ID, WaitSeconds: max(0, clock.Now.Sub(f.Since).Seconds()), Cause: f.Why(fleet, clock).Cause,
+	}
+}
+
+// MorePressing orders queues: those that nobody can take, and then the longest wait.
+func MorePressing(a, b protocol.Queue) int {
+	if aStranded := a.Cause == protocol.Stranded; aStranded != (b.Cause == protocol.Stranded) {
+		if aStranded {
+			return -1
+		}
+		return 1
+	}
+	return cmp.Compare(b.WaitSeconds, a.WaitSeconds)
+}
