@@ -18,12 +18,12 @@ import (
 
 // question is what the flags and arguments of `factbus ask` say.
 type question struct {
-	draft                protocol.Draft
-	payload, thread      string
-	inputs               []string
-	turns                int
-	timeout              time.Duration
-	wait, detach, asJSON bool
+	draft           protocol.Draft
+	payload, thread string
+	inputs          []string
+	turns           int
+	timeout         time.Duration
+	wait, detach    bool
 }
 
 func askCommand() *cobra.Command {
@@ -53,7 +53,7 @@ Exit codes: 0 resolved, 2 the task died, 3 nobody offers the capability, 4 the t
 	flags.DurationVar(&q.timeout, "timeout", 0, "cancel the task if it takes longer")
 	flags.BoolVar(&q.wait, "wait", false, "ask even if nobody offers the capability yet")
 	flags.BoolVarP(&q.detach, "detach", "d", false, "print the task's id and leave it running")
-	flags.BoolVar(&q.asJSON, "json", false, "print the task and its results as JSON")
+	addJSONFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("type", "thread")
 	cmd.MarkFlagsMutuallyExclusive("detach", "timeout")
 	return onBus(cmd, func(cmd *cobra.Command, args []string, bus *client.Client) error {

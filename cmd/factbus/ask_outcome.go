@@ -26,7 +26,7 @@ func (q *question) put(cmd *cobra.Command, bus *client.Client, claw *client.Claw
 		if err != nil {
 			return err
 		}
-		return printPublished(cmd, task, q.asJSON)
+		return printPublished(cmd, task)
 	}
 	if q.timeout != 0 {
 		var cancel context.CancelFunc
@@ -52,7 +52,7 @@ func (q *question) put(cmd *cobra.Command, bus *client.Client, claw *client.Claw
 	status.clear()
 	switch {
 	case err == nil:
-		return printOutcome(cmd, bus, ended, q.asJSON)
+		return printOutcome(cmd, bus, ended)
 	case ctx.Err() == nil:
 		return fmt.Errorf("%w\nThe task goes on; follow it with `factbus get --wait %s`", err, task.ID)
 	}
@@ -81,8 +81,8 @@ func describeProgress(f *protocol.Fact) string {
 }
 
 // printPublished prints the id alone, for a script to take.
-func printPublished(cmd *cobra.Command, f *protocol.Fact, asJSON bool) error {
-	if asJSON {
+func printPublished(cmd *cobra.Command, f *protocol.Fact) error {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, f)
 	}
 	_, err := fmt.Fprintln(cmd.OutOrStdout(), f.ID)
@@ -95,9 +95,9 @@ func printJSON(cmd *cobra.Command, value any) error {
 }
 
 // printOutcome prints an ended task's results, or returns why there are none.
-func printOutcome(cmd *cobra.Command, bus *client.Client, task *protocol.Fact, asJSON bool) error {
+func printOutcome(cmd *cobra.Command, bus *client.Client, task *protocol.Fact) error {
 	results, err := bus.Results(cmd.Context(), task)
-	if err == nil && asJSON {
+	if err == nil && wantsJSON(cmd) {
 		err = printJSON(cmd, map[string]any{"task": task, "results": results})
 		results = nil
 	}

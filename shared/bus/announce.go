@@ -144,9 +144,7 @@ func (a *announcement) tellFacts() {
 			continue
 		}
 		change.Before.Body = change.After.Body
-		if change.After.State == protocol.Published {
-			a.waiters.wakeMatching(change.After, a.Now)
-		}
+		a.waiters.wakeMatching(change.After, a.Now)
 		for _, notice := range change.Notices() {
 			a.tell(change, notice)
 		}

@@ -133,9 +133,17 @@ func (b *Bus) openTopics(ctx context.Context) (map[string]rules.Topic, error) {
 
 // waiting yields the published facts that match a filter and whose topic is wanted, most urgent first.
 func (b *Bus) waiting(ctx context.Context, filter *rules.Filter, size int, wanted func(rules.Topic) bool) factPages {
+	now := b.clock().Now
+	return b.facts(ctx, b.queued(ctx, filter, size, wanted),
+		func(h *rules.Head) bool { return filter.AdmitsWaiting(h, now) },
+		func(f rules.Fact) bool { return filter.Matches(f, now) })
+}
+
+// queued yields the index entries among which waiting looks.
+func (b *Bus) queued(ctx context.Context, filter *rules.Filter, size int, wanted func(rules.Topic) bool) hitPages {
 	topics, err := b.openTopics(ctx)
 	if err != nil {
-		return failed[[]rules.Fact](err)
+		return failed[[]store.Hit](err)
 	}
 	var queues []store.Range
 	for id, topic := range topics {
@@ -147,8 +155,5 @@ func (b *Bus) waiting(ctx context.Context, filter *rules.Filter, size int, wante
 			queues = append(queues, store.Range{Index: store.Ready, Partition: queue(id, true)})
 		}
 	}
-	now := b.clock().Now
-	return b.facts(ctx, b.walk(ctx, size, queues...),
-		func(h *rules.Head) bool { return filter.AdmitsWaiting(h, now) },
-		func(f rules.Fact) bool { return filter.Matches(f, now) })
+	return b.walk(ctx, size, queues...)
 }

@@ -83,7 +83,7 @@ func (t *tx) accept(source *rules.Claw, d rules.Draft, id string, isResult bool)
 	a.Sequence = t.nextSequence(t.Now)
 	f, err := d.Accept(a)
 	if err == nil {
-		err = cmp.Or(t.supersede(f), t.await(f.Head, f.After))
+		err = cmp.Or(t.supersede(f), t.await(f.Head, f.After), t.noteAwaited(source, f.Head))
 	}
 	if err == nil {
 		t.insert(f)

@@ -29,6 +29,7 @@ func (b *Bus) Fact(ctx context.Context, id string, waitSeconds float64) (fact *p
 type waiter struct {
 	fact   string
 	filter *rules.Filter
+	claw   string // with a filter: it also waits for this claw's facts to end or be answered
 	wake   chan struct{}
 }
 
@@ -96,7 +97,12 @@ func (ws *waiters) wantWork() bool {
 func (ws *waiters) wakeEnded(id string) { ws.wake(id, func(*waiter) bool { return true }) }
 
 func (ws *waiters) wakeMatching(f rules.Fact, now rules.Time) {
-	ws.wake("", func(w *waiter) bool { return w.filter != nil && w.filter.Matches(f, now) })
+	ws.wake("", func(w *waiter) bool {
+		if f.State == protocol.Published {
+			return w.filter != nil && w.filter.Matches(f, now) || w.claw != "" && w.claw == f.Asker
+		}
+		return f.State.Ended() && w.claw == f.Source
+	})
 }
 
 func (ws *waiters) wake(fact string, concerned func(*waiter) bool) {

@@ -24,6 +24,15 @@ type Events struct {
 // Subscribe opens the claw's socket with the filter that it connected with. It lasts until ctx ends or Close.
 // Once it has returned, no later fact is missed.
 func (c *Claw) Subscribe(ctx context.Context) (*Events, error) {
+	return subscription{client: c.client, claw: c.ClawID}.open(ctx)
+}
+
+// Watch is Subscribe for a reader that is no claw. It hears of every change that passes the filter, and gets no catch-up.
+func (c *Client) Watch(ctx context.Context, filter protocol.Filter) (*Events, error) {
+	return subscription{client: c, claw: protocol.Watcher, filter: &filter}.open(ctx)
+}
+
+func (c subscription) open(ctx context.Context) (*Events, error) {
 	first, err := retry(ctx, c.client, func() (*socket, error) { return c.dial(ctx) })
 	if err != nil {
 		return nil, err
@@ -38,7 +47,7 @@ func (c *Claw) Subscribe(ctx context.Context) (*Events, error) {
 	return e, nil
 }
 
-func (c *Claw) stayConnected(ctx context.Context, s *socket, events chan<- protocol.Event) error {
+func (c subscription) stayConnected(ctx context.Context, s *socket, events chan<- protocol.Event) error {
 	tireless := *c.client
 	tireless.Patience, tireless.FirstPatience = Forever, Forever
 	for {

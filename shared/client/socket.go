@@ -33,10 +33,17 @@ type socket struct {
 	early  []protocol.Event // on AWS an event can overtake the answer to the subscribe
 }
 
-func (c *Claw) dial(ctx context.Context) (*socket, error) {
+// subscription is what a socket is opened for.
+type subscription struct {
+	client *Client
+	claw   string
+	filter *protocol.Filter // nil for the claw's own
+}
+
+func (c subscription) dial(ctx context.Context) (*socket, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialPatience)
 	defer cancel()
-	conn, response, err := websocket.Dial(ctx, c.client.base+"/ws/"+c.ClawID, &websocket.DialOptions{HTTPHeader: c.client.header()})
+	conn, response, err := websocket.Dial(ctx, c.client.base+"/ws/"+c.claw, &websocket.DialOptions{HTTPHeader: c.client.header()})
 	switch {
 	case err != nil && response != nil:
 		return nil, c.client.refusalIn(response)
@@ -45,7 +52,7 @@ func (c *Claw) dial(ctx context.Context) (*socket, error) {
 	}
 	conn.SetReadLimit(2 * protocol.MaxPayloadBytes)
 	s := &socket{conn: conn, client: c.client}
-	for err = s.send(ctx, protocol.Subscribe); err == nil; {
+	for err = s.send(ctx, protocol.Command{Action: protocol.Subscribe, Filter: c.filter}); err == nil; {
 		var f frame
 		if f, err = s.read(ctx); f.Status != "" {
 			return s, nil
@@ -58,8 +65,8 @@ func (c *Claw) dial(ctx context.Context) (*socket, error) {
 	return nil, err
 }
 
-func (s *socket) send(ctx context.Context, action string) error {
-	if err := s.conn.Write(ctx, websocket.MessageText, jsonio.Encode(protocol.Command{Action: action})); err != nil {
+func (s *socket) send(ctx context.Context, command protocol.Command) error {
+	if err := s.conn.Write(ctx, websocket.MessageText, jsonio.Encode(command)); err != nil {
 		return s.client.away(err)
 	}
 	return nil
@@ -106,7 +113,7 @@ func (s *socket) beat(ctx context.Context) {
 	for beat := time.Tick(heartbeatEvery); ; {
 		select {
 		case <-beat:
-			_ = s.send(ctx, protocol.Heartbeat) // the reader notices a broken connection
+			_ = s.send(ctx, protocol.Command{Action: protocol.Heartbeat}) // the reader notices a broken connection
 		case <-ctx.Done():
 			return
 		}

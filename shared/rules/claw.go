@@ -36,6 +36,8 @@ type Claw struct {
 
 	// State is StateAt as of the last write. A change in it is what claw_state_changed tells.
 	State protocol.ClawState `cbor:"17,keyasint" json:"state"`
+
+	Cursor *Cursor `cbor:"18,keyasint,omitempty" json:"cursor,omitzero"` // only a lasting claw has one
 }
 
 // NewClaw validates a registration.

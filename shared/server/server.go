@@ -8,12 +8,14 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
 	"factbus/shared/api"
 	"factbus/shared/bus"
 	"factbus/shared/hub"
+	"factbus/shared/mcpbus"
 	"factbus/shared/protocol"
 	"factbus/shared/rules"
 )
@@ -80,7 +82,7 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 }
 
 func (s *Server) routes() []api.Route {
-	return append(api.Routes(),
+	return append(slices.Concat(api.Routes(), mcpbus.Routes(s.bus)),
 		api.Route{Pattern: "GET /ws/{id}", Needs: protocol.Reader, Endpoint: api.Endpoint{Stream: s.hub.Serve(s.bus)}},
 		api.Route{Pattern: "GET /admin/export", Needs: protocol.Admin, Summary: "Export the whole bus as JSON Lines", Endpoint: api.Endpoint{Stream: s.export}},
 	)

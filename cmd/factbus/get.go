@@ -1,0 +1,76 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"factbus/shared/client"
+	"factbus/shared/payload"
+	"factbus/shared/protocol"
+)
+
+func getCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "get ID",
+		Short: "Show a fact, or wait for a task's result",
+		Example: `  factbus get 7h3kq0c9m2xw4vbn8d1e
+  factbus get --wait $(factbus ask --detach research "Compare three queues")`,
+		Args: takes(1, 1),
+	}
+	addJSONFlag(cmd)
+	wait := cmd.Flags().Bool("wait", false, "wait until it ends, then print its result and exit as ask does")
+	return onBus(cmd, func(cmd *cobra.Command, args []string, bus *client.Client) error {
+		read := bus.Fact
+		if *wait {
+			read = bus.Ended
+		}
+		f, err := read(cmd.Context(), args[0])
+		switch {
+		case err != nil:
+			return err
+		case *wait:
+			return printOutcome(cmd, bus, f)
+		case wantsJSON(cmd):
+			return printJSON(cmd, f)
+		}
+		return printFact(cmd, f)
+	})
+}
+
+func printFact(cmd *cobra.Command, f *protocol.Fact) error {
+	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	line := func(name string, values ...string) {
+		if value := oneLine(strings.Join(values, ", "), protocol.MaxTextBytes); value != "" {
+			fmt.Fprintf(table, "%s:\t%s\n", name, value)
+		}
+	}
+	line("Fact", f.ID)
+	line("Type", f.Type)
+	line("Kind", string(f.Kind), string(f.Mode), fmt.Sprint("priority ", f.Priority))
+	line("State", stateOf(f)+" for "+age(f.StateSince))
+	line("Trust", string(f.Trust), fmt.Sprintf("%d for, %d against", len(f.Corroborations), len(f.Contradictions)))
+	line("Published", timeOf(f.CreatedAt).Format(time.DateTime)+" by "+f.SourceClawID)
+	line("Needs", f.NeedCapabilities...)
+	line("Domains", f.DomainTags...)
+	line("Subject", f.SubjectKey)
+	line("Parent", f.ParentID)
+	line("After", f.After...)
+	line("Claimed by", *cmp.Or(f.ClaimedBy, new("")))
+	if f.Attempt > 0 {
+		line("Attempt", fmt.Sprint(f.Attempt))
+	}
+	line("Progress", f.Progress)
+	line("Last error", f.LastError)
+	line("Results", f.ResultIDs...)
+	line("Superseded by", f.SupersededBy)
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), "\n%s\n", printable(payload.Text(f.Payload)))
+	return err
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"factbus/shared/client"
+	"factbus/shared/payload"
+	"factbus/shared/protocol"
+)
+
+func treeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "tree ID",
+		Short:   "Show a fact and all that followed from it",
+		Example: "  factbus tree 7h3kq0c9m2xw4vbn8d1e",
+		Args:    takes(1, 1),
+	}
+	addJSONFlag(cmd)
+	return onBus(cmd, func(cmd *cobra.Command, args []string, bus *client.Client) error {
+		facts, err := client.Collect(bus.Tree(cmd.Context(), args[0]), -1)
+		if err != nil {
+			return err
+		}
+		if wantsJSON(cmd) {
+			return printJSON(cmd, facts)
+		}
+		t := tree{children: childrenOf(facts), names: map[string]string{}}
+		for claw, err := range bus.Claws(cmd.Context()) {
+			if err != nil {
+				return err
+			}
+			t.names[claw.ID] = claw.Name
+		}
+		t.print(cmd.OutOrStdout(), facts[0], "", "")
+		return nil
+	})
+}
+
+type tree struct {
+	children map[string][]*protocol.Fact
+	names    map[string]string // of the claws that are still registered
+}
+
+// childrenOf hangs each fact on its nearest ancestor, since its parent may have been removed.
+func childrenOf(facts []*protocol.Fact) map[string][]*protocol.Fact {
+	children := map[string][]*protocol.Fact{}
+	for _, f := range facts {
+		children[f.ID] = nil
+	}
+	for _, f := range facts[1:] {
+		for _, ancestor := range slices.Backward(f.CausationChain) {
+			if siblings, kept := children[ancestor]; kept {
+				children[ancestor] = append(siblings, f)
+				break
+			}
+		}
+	}
+	return children
+}
+
+func (t tree) print(out io.Writer, f *protocol.Fact, branch, indent string) {
+	status := "  [" + stateOf(f) + "]"
+	switch {
+	case f.ClaimedBy != nil:
+		status = fmt.Sprintf("  [%s by %s]", f.State, oneLine(cmp.Or(t.names[*f.ClaimedBy], *f.ClaimedBy), widestCell))
+	case f.Kind == protocol.Resolution: // nobody is meant to claim it, so its state says nothing
+		status = ""
+	}
+	fmt.Fprintf(out, "%s%s %s%s  %s\n", branch, f.ID, oneLine(f.Type, widestCell), status, oneLine(payload.Text(f.Payload), widestCell))
+	for i, child := range t.children[f.ID] {
+		if i < len(t.children[f.ID])-1 {
+			t.print(out, child, indent+"├─ ", indent+"│  ")
+		} else {
+			t.print(out, child, indent+"└─ ", indent+"   ")
+		}
+	}
+}
