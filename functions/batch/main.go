@@ -1,0 +1,6 @@
+// The batch function runs many writes on facts in one request.
+package main
+
+import "factbus/shared/function"
+
+func main() { function.Serve("batch") }

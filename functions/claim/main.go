@@ -1,0 +1,6 @@
+// The claim function gives a fact to a claw.
+package main
+
+import "factbus/shared/function"
+
+func main() { function.Serve("claim") }

@@ -1,0 +1,6 @@
+// The fanout function turns the table's stream into events.
+package main
+
+import "factbus/shared/function"
+
+func main() { function.FanOut() }

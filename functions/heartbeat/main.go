@@ -1,0 +1,6 @@
+// The heartbeat function notes that a claw is alive.
+package main
+
+import "factbus/shared/function"
+
+func main() { function.Serve("heartbeat") }

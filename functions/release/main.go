@@ -1,0 +1,6 @@
+// The release function hands a claim back.
+package main
+
+import "factbus/shared/function"
+
+func main() { function.Serve("release") }

@@ -1,0 +1,6 @@
+// The renew function extends a claim.
+package main
+
+import "factbus/shared/function"
+
+func main() { function.Serve("renew") }

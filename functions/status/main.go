@@ -1,0 +1,6 @@
+// The status function shows the bus's health, its counts and its claws.
+package main
+
+import "factbus/shared/function"
+
+func main() { function.Serve("status") }

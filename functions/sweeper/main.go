@@ -1,0 +1,6 @@
+// The sweeper function applies the deadlines that are due, and removes what is old.
+package main
+
+import "factbus/shared/function"
+
+func main() { function.Sweeper() }

@@ -1,0 +1,6 @@
+// The validate function counts a vote for or against a fact.
+package main
+
+import "factbus/shared/function"
+
+func main() { function.Serve("validate") }

@@ -1,0 +1,83 @@
+// Package function is the bus on AWS Lambda: it wires the table, the operations and API Gateway's
+// sockets into one process, and turns Lambda's events into calls. Each main under functions/ is one call of it.
+package function
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/aws/aws-lambda-go/lambda"
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+
+	"factbus/shared/bus"
+	"factbus/shared/gateway"
+	"factbus/shared/rules"
+	"factbus/shared/settings"
+	"factbus/shared/store/dynamostore"
+)
+
+const (
+	// seenEvery writes down every third of the plugin's heartbeats.
+	seenEvery = 75 * time.Second
+	pollEvery = time.Second
+	// timeToAnswer is kept back from Lambda's deadline, so that a call which runs out of time can still say so.
+	timeToAnswer = time.Second
+)
+
+// home is what a function keeps from one call to the next.
+type home struct {
+	bus     *bus.Bus
+	sockets *gateway.Sockets
+	policy  rules.Policy
+}
+
+// mustOpen ends the process if it fails, and Lambda starts another for the next call.
+func mustOpen() *home {
+	slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, nil)))
+	h, err := open(context.Background())
+	if err != nil {
+		slog.Error("the function could not start", "error", err)
+		os.Exit(1)
+	}
+	return h
+}
+
+func open(ctx context.Context) (*home, error) {
+	policy, err := settings.PolicyFromEnvironment()
+	if err != nil {
+		return nil, err
+	}
+	shards, err := strconv.Atoi(os.Getenv("FACTBUS_SHARDS"))
+	if err != nil {
+		return nil, fmt.Errorf("FACTBUS_SHARDS: %w", err)
+	}
+	// Lambda puts all of this in the environment. The SDK's full search would add STS and SSO to every binary.
+	env, err := config.NewEnvConfig()
+	if err != nil {
+		return nil, err
+	}
+	account := aws.Config{Region: env.Region, Credentials: credentials.StaticCredentialsProvider{Value: env.Credentials}}
+	if env.BaseEndpoint != "" {
+		account.BaseEndpoint = &env.BaseEndpoint
+	}
+	table := dynamostore.New(account, os.Getenv("FACTBUS_DYNAMODB"), shards)
+	h := &home{policy: policy, sockets: gateway.New(account, os.Getenv("FACTBUS_SOCKETS_URL"), table)}
+	h.bus, err = bus.Open(ctx, bus.Config{Store: table, Policy: policy, Sockets: h.sockets, SeenEvery: seenEvery, PollEvery: pollEvery})
+	return h, err
+}
+
+// start hands the process to Lambda, and never returns.
+func start[In, Out any](handle func(context.Context, In) (Out, error)) {
+	lambda.Start(func(ctx context.Context, event In) (Out, error) {
+		deadline, _ := ctx.Deadline() // Lambda always sets one
+		ctx, cancel := context.WithDeadline(ctx, deadline.Add(-timeToAnswer))
+		defer cancel()
+		return handle(ctx, event)
+	})
+}

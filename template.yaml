@@ -1,0 +1,665 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: factbus, a coordination bus for fleets of AI agents
+
+Parameters:
+  RequestsPerSecond:
+    Description: REST requests a second for each route, above which the gateway answers 429. It caps a runaway bill.
+    Type: Number
+    Default: 100
+    MinValue: 1
+  FramesPerSecond:
+    Description: The same for each route of the WebSocket API.
+    Type: Number
+    Default: 500
+    MinValue: 1
+  Shards:
+    Description: How many ways the busiest index keys are split. Each carries about 500 tasks a second. Never lower it.
+    Type: Number
+    Default: 4
+    MinValue: 1
+    MaxValue: 100
+  LogDays:
+    Description: How long logs are kept.
+    Type: Number
+    Default: 14
+    AllowedValues: [1, 3, 7, 14, 30, 90, 365]
+  AlarmEmail:
+    Description: Where alarms go. Without an address there are none.
+    Type: String
+    Default: ""
+  # The settings of `factbus serve`. An empty one keeps its default.
+  RateLimit: {Type: String, Default: "", AllowedPattern: '\d*', Description: Facts a second that one claw may publish to one instance. 0 for no limit.}
+  Lease: {Type: String, Default: "", AllowedPattern: '|[1-9]\d*[smhd]?', Description: "How long a claim lasts, such as 15m."}
+  KeepFacts: {Type: String, Default: "", AllowedPattern: '|[1-9]\d*[smhd]?', Description: "How long a fact is kept after its end, such as 7d."}
+  KeepClaws: {Type: String, Default: "", AllowedPattern: '|[1-9]\d*[smhd]?', Description: "How long a silent claw is kept, such as 30d."}
+  ConsensusQuorum: {Type: String, Default: "", AllowedPattern: '|[1-9]\d*', Description: The votes that make a consensus.}
+  RefutationQuorum: {Type: String, Default: "", AllowedPattern: '|[1-9]\d*', Description: The votes that refute a fact.}
+  Schemas: {Type: String, Default: "", AllowedValues: ["", open, warn, strict], Description: What happens to a type without a schema.}
+  Paced: {Type: String, Default: "", AllowedValues: ["", "true", "false"], Description: Offer each task to one claw at a time.}
+
+Conditions:
+  HasAlarms: !Not [!Equals [!Ref AlarmEmail, ""]]
+
+Globals:
+  Function:
+    Runtime: provided.al2023
+    Architectures: [arm64]
+    Handler: bootstrap
+    MemorySize: 256
+    Timeout: 28 # API Gateway waits for 29
+    LoggingConfig: {LogGroup: !Ref Logs, LogFormat: JSON, SystemLogLevel: WARN} # no lines for a call that went well
+    Environment:
+      Variables:
+        FACTBUS_DYNAMODB: !Ref Table
+        FACTBUS_SHARDS: !Ref Shards
+        FACTBUS_SOCKETS_URL: !Sub https://${SocketApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/bus
+        FACTBUS_RATE_LIMIT: !Ref RateLimit
+        FACTBUS_LEASE: !Ref Lease
+        FACTBUS_KEEP_FACTS: !Ref KeepFacts
+        FACTBUS_KEEP_CLAWS: !Ref KeepClaws
+        FACTBUS_CONSENSUS_QUORUM: !Ref ConsensusQuorum
+        FACTBUS_REFUTATION_QUORUM: !Ref RefutationQuorum
+        FACTBUS_SCHEMAS: !Ref Schemas
+        FACTBUS_PACED: !Ref Paced
+
+Resources:
+  # ---- The REST routes. Each is there twice, since a key may stand in the path.
+  # Whoever reads a fact applies its deadline, which may write, and may list the claws that it queues for.
+
+  ConnectFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/connect
+      Policies: [!Ref MayRead, !Ref MayWrite]
+      Events:
+        Connect: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/claws/connect"}}
+        ConnectKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/claws/connect"}}
+
+  DisconnectFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/disconnect
+      Policies: [!Ref MayRead, !Ref MayWrite, !Ref MayDelete]
+      Events:
+        Disconnect: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/claws/{id}/disconnect"}}
+        DisconnectKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/claws/{id}/disconnect"}}
+
+  HeartbeatFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/heartbeat
+      Policies: [!Ref MayRead, !Ref MayWrite]
+      Events:
+        Heartbeat: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/claws/{id}/heartbeat"}}
+        HeartbeatKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/claws/{id}/heartbeat"}}
+
+  PublishFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/publish
+      Policies: [!Ref MayRead, !Ref MayWrite]
+      Events:
+        Facts: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts"}}
+        FactsKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts"}}
+
+  QueryFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/query
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite]
+      Events:
+        Facts: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/facts"}}
+        FactsKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/facts"}}
+        GetFact: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/facts/{id}"}}
+        GetFactKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/facts/{id}"}}
+        Tree: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/facts/{id}/tree"}}
+        TreeKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/facts/{id}/tree"}}
+
+  ClaimFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/claim
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite]
+      Events:
+        Claim: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts/{id}/claim"}}
+        ClaimKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts/{id}/claim"}}
+
+  NextFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/next
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite]
+      Events:
+        Next: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/claims/next"}}
+        NextKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/claims/next"}}
+
+  RenewFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/renew
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite]
+      Events:
+        Renew: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts/{id}/renew"}}
+        RenewKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts/{id}/renew"}}
+
+  ReleaseFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/release
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite]
+      Events:
+        Release: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts/{id}/release"}}
+        ReleaseKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts/{id}/release"}}
+
+  FailFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/fail
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite]
+      Events:
+        Fail: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts/{id}/fail"}}
+        FailKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts/{id}/fail"}}
+
+  ResolveFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/resolve
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite]
+      Events:
+        Resolve: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts/{id}/resolve"}}
+        ResolveKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts/{id}/resolve"}}
+
+  CancelFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/cancel
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite, !Ref MayDelete]
+      Events:
+        Cancel: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts/{id}/cancel"}}
+        CancelKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts/{id}/cancel"}}
+
+  ValidateFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/validate
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite]
+      Events:
+        Corroborate: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts/{id}/corroborate"}}
+        CorroborateKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts/{id}/corroborate"}}
+        Contradict: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts/{id}/contradict"}}
+        ContradictKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts/{id}/contradict"}}
+
+  BatchFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/batch
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite, !Ref MayDelete]
+      Events:
+        Batch: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/batch"}}
+        BatchKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/batch"}}
+
+  SchemasFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/schemas
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite]
+      Events:
+        Schemas: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/schemas"}}
+        SchemasKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/schemas"}}
+        GetSchema: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/schemas/{id}"}}
+        GetSchemaKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/schemas/{id}"}}
+        PutSchema: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: put, Path: "/schemas/{id}"}}
+        PutSchemaKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: put, Path: "/k/{key}/schemas/{id}"}}
+        Validate: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/schemas/{id}/validate"}}
+        ValidateKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/schemas/{id}/validate"}}
+
+  StatusFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/status
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite]
+      Events:
+        Health: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/health"}}
+        HealthKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/health"}}
+        Stats: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/stats"}}
+        StatsKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/stats"}}
+        Claws: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/claws"}}
+        ClawsKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/claws"}}
+        Claw: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/claws/{id}"}}
+        ClawKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/claws/{id}"}}
+        Why: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/facts/{id}/why"}}
+        WhyKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/facts/{id}/why"}}
+        Whoami: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/whoami"}}
+        WhoamiKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/whoami"}}
+        Overview: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/overview"}}
+        OverviewKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/overview"}}
+        History: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/history"}}
+        HistoryKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/history"}}
+        Activity: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/claws/{id}/activity"}}
+        ActivityKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/claws/{id}/activity"}}
+
+  AdminFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/admin
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite, !Ref MayDelete, !Ref MayChangeKeys]
+      Events:
+        Admin: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: any, Path: "/admin/{proxy+}"}}
+        AdminKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: any, Path: "/k/{key}/admin/{proxy+}"}}
+
+  RestApi: # It keeps no access log, because a path may hold a key.
+    Type: AWS::Serverless::Api
+    Properties:
+      StageName: bus
+      OpenApiVersion: 3.0.1 # without this, SAM adds a second stage that has no throttle
+      EndpointConfiguration: {Type: REGIONAL}
+      AlwaysDeploy: true
+      DisableExecuteApiEndpoint: false # it is the origin. Without this line cfn-lint leaves out the routes.
+      BinaryMediaTypes: ["*~1*"] # bodies pass as they were sent, and a large answer can go in base64
+      MethodSettings:
+        - {ResourcePath: /*, HttpMethod: "*", ThrottlingRateLimit: !Ref RequestsPerSecond, ThrottlingBurstLimit: !Ref RequestsPerSecond}
+      GatewayResponses:
+        MISSING_AUTHENTICATION_TOKEN: # which is what the gateway calls an unknown route
+          StatusCode: 404
+          ResponseTemplates:
+            application/json: '{"error":"there is no such route; check the method and the URL of the bus","code":"not_found"}'
+        THROTTLED:
+          StatusCode: 429
+          ResponseParameters: {Headers: {Retry-After: "'1'"}}
+          ResponseTemplates:
+            application/json: '{"error":"the bus is at its limit of requests a second; wait a second and send this one again","code":"rate_limited"}'
+        REQUEST_TOO_LARGE:
+          StatusCode: 413
+          ResponseTemplates:
+            application/json: '{"error":"the request is over the limit of 2 MiB; send less at once","code":"too_large"}'
+        DEFAULT_4XX:
+          ResponseTemplates:
+            application/json: '{"error":$context.error.messageString,"code":"invalid"}'
+        DEFAULT_5XX:
+          StatusCode: 503
+          ResponseParameters: {Headers: {Retry-After: "'1'"}}
+          ResponseTemplates:
+            application/json: '{"error":"the bus did not answer; try again shortly","code":"unavailable"}'
+
+  # ---- The sockets
+
+  SocketApi:
+    Type: AWS::ApiGatewayV2::Api
+    Properties:
+      Name: !Sub ${AWS::StackName}-sockets
+      ProtocolType: WEBSOCKET
+      RouteSelectionExpression: $request.body.action
+  SocketStage:
+    Type: AWS::ApiGatewayV2::Stage
+    DependsOn: [SocketOpenRoute, SocketFrameRoute, SocketCloseRoute]
+    Properties:
+      ApiId: !Ref SocketApi
+      StageName: bus
+      AutoDeploy: true
+      DefaultRouteSettings: {ThrottlingRateLimit: !Ref FramesPerSecond, ThrottlingBurstLimit: !Ref FramesPerSecond}
+
+  SocketOpenFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/socket-open
+      MemorySize: 128
+      Policies: [!Ref MayRead, !Ref MayWrite]
+  SocketOpenRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {ApiId: !Ref SocketApi, RouteKey: $connect, Target: !Sub "integrations/${SocketOpenIntegration}"}
+  SocketOpenIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Properties:
+      ApiId: !Ref SocketApi
+      IntegrationType: AWS_PROXY
+      IntegrationUri: !Sub arn:${AWS::Partition}:apigateway:${AWS::Region}:lambda:path/2015-03-31/functions/${SocketOpenFunction.Arn}/invocations
+  SocketOpenPermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      FunctionName: !Ref SocketOpenFunction
+      Action: lambda:InvokeFunction
+      Principal: apigateway.amazonaws.com
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${SocketApi}/*/$connect
+
+  SocketFrameFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/socket-frame
+      MemorySize: 128
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite, !Ref MayDelete, !Ref MayPost]
+  SocketFrameRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {ApiId: !Ref SocketApi, RouteKey: $default, Target: !Sub "integrations/${SocketFrameIntegration}"}
+  SocketFrameIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Properties:
+      ApiId: !Ref SocketApi
+      IntegrationType: AWS_PROXY
+      IntegrationUri: !Sub arn:${AWS::Partition}:apigateway:${AWS::Region}:lambda:path/2015-03-31/functions/${SocketFrameFunction.Arn}/invocations
+  SocketFramePermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      FunctionName: !Ref SocketFrameFunction
+      Action: lambda:InvokeFunction
+      Principal: apigateway.amazonaws.com
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${SocketApi}/*/$default
+
+  SocketCloseFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/socket-close
+      MemorySize: 128
+      Policies: [!Ref MayRead, !Ref MayWrite, !Ref MayDelete]
+  SocketCloseRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {ApiId: !Ref SocketApi, RouteKey: $disconnect, Target: !Sub "integrations/${SocketCloseIntegration}"}
+  SocketCloseIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Properties:
+      ApiId: !Ref SocketApi
+      IntegrationType: AWS_PROXY
+      IntegrationUri: !Sub arn:${AWS::Partition}:apigateway:${AWS::Region}:lambda:path/2015-03-31/functions/${SocketCloseFunction.Arn}/invocations
+  SocketClosePermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      FunctionName: !Ref SocketCloseFunction
+      Action: lambda:InvokeFunction
+      Principal: apigateway.amazonaws.com
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${SocketApi}/*/$disconnect
+
+  # ---- What follows from changes, and from time
+
+  FanoutFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/fanout
+      Timeout: 60
+      Policies:
+        - !Ref MayRead
+        - !Ref MayList
+        - !Ref MayWrite
+        - !Ref MayDelete
+        - !Ref MayPost
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:DescribeStream, dynamodb:GetRecords, dynamodb:GetShardIterator, dynamodb:ListStreams]
+              Resource: !GetAtt Table.StreamArn
+            - {Effect: Allow, Action: [sqs:SendMessage], Resource: !GetAtt FailedBatches.Arn}
+  FanoutSource: # SAM's own DynamoDB event would let the function read every stream in the account.
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      FunctionName: !Ref FanoutFunction
+      EventSourceArn: !GetAtt Table.StreamArn
+      StartingPosition: TRIM_HORIZON
+      BatchSize: 100
+      ParallelizationFactor: 4 # each item's records stay in order
+      FunctionResponseTypes: [ReportBatchItemFailures]
+      BisectBatchOnFunctionError: true
+      MaximumRetryAttempts: 8
+      DestinationConfig: {OnFailure: {Destination: !GetAtt FailedBatches.Arn}}
+      FilterCriteria:
+        Filters:
+          - Pattern: '{"dynamodb":{"Keys":{"pk":{"S":[{"prefix":"head/"},{"prefix":"claw/"},{"prefix":"key/"},{"prefix":"keyring"}]}}}}'
+  FailedBatches:
+    Type: AWS::SQS::Queue
+    Properties: {MessageRetentionPeriod: 1209600, SqsManagedSseEnabled: true}
+
+  SweeperFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/sweeper
+      Timeout: 60
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite, !Ref MayDelete, !Ref MayPost]
+      EventInvokeConfig: {MaximumRetryAttempts: 0} # the next minute's call is the retry
+      Events:
+        Tick: {Type: Schedule, Properties: {Schedule: rate(1 minute)}}
+
+  # ---- One URL for both gateways
+
+  Edge:
+    Type: AWS::CloudFront::Distribution
+    Properties:
+      DistributionConfig:
+        Enabled: true
+        Comment: !Ref AWS::StackName
+        HttpVersion: http2
+        Origins:
+          - Id: RestApi
+            DomainName: !Sub ${RestApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}
+            OriginPath: /bus
+            CustomOriginConfig: {OriginProtocolPolicy: https-only, OriginSSLProtocols: [TLSv1.2], OriginKeepaliveTimeout: 60}
+          - Id: SocketApi
+            DomainName: !Sub ${SocketApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}
+            CustomOriginConfig: {OriginProtocolPolicy: https-only, OriginSSLProtocols: [TLSv1.2]}
+        DefaultCacheBehavior:
+          TargetOriginId: RestApi
+          ViewerProtocolPolicy: https-only
+          AllowedMethods: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]
+          CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad # CachingDisabled
+          OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac # AllViewerExceptHostHeader
+        CacheBehaviors:
+          - PathPattern: /ws/*
+            TargetOriginId: SocketApi
+            ViewerProtocolPolicy: https-only
+            CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad
+            OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac
+            FunctionAssociations: [{EventType: viewer-request, FunctionARN: !GetAtt SocketPath.FunctionARN}]
+          # One ? for each character of a key. A * would also catch other routes.
+          - PathPattern: /k/??????????????????????????????/ws/*
+            TargetOriginId: SocketApi
+            ViewerProtocolPolicy: https-only
+            CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad
+            OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac
+            FunctionAssociations: [{EventType: viewer-request, FunctionARN: !GetAtt SocketPath.FunctionARN}]
+        CustomErrorResponses: # or a refusal would be cached, and given to others
+          - {ErrorCode: 400, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 403, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 404, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 405, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 414, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 500, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 501, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 502, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 503, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 504, ErrorCachingMinTTL: 0}
+  SocketPath:
+    Type: AWS::CloudFront::Function
+    Properties:
+      Name: !Sub ${AWS::StackName}-${AWS::Region}-socket-path
+      AutoPublish: true
+      FunctionConfig: {Runtime: cloudfront-js-2.0, Comment: A WebSocket API refuses any path after its stage}
+      FunctionCode: |
+        function handler(event) {
+          var request = event.request;
+          var parts = request.uri.match(/^(?:\/k\/([^\/]+))?\/ws\/([^\/]+)$/);
+          if (parts) {
+            request.uri = '/bus';
+            request.querystring = {claw_id: {value: parts[2]}};
+            if (parts[1]) request.headers.authorization = {value: 'Bearer ' + parts[1]};
+          }
+          return request;
+        }
+
+  # ---- The data
+
+  Table:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      StreamSpecification: {StreamViewType: NEW_AND_OLD_IMAGES}
+      KeySchema: [{AttributeName: pk, KeyType: HASH}]
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: p0, AttributeType: S}
+        - {AttributeName: s0, AttributeType: S}
+        - {AttributeName: p1, AttributeType: S}
+        - {AttributeName: s1, AttributeType: S}
+        - {AttributeName: p2, AttributeType: S}
+        - {AttributeName: s2, AttributeType: S}
+        - {AttributeName: p3, AttributeType: S}
+        - {AttributeName: s3, AttributeType: S}
+        - {AttributeName: p4, AttributeType: S}
+        - {AttributeName: s4, AttributeType: S}
+        - {AttributeName: p5, AttributeType: S}
+        - {AttributeName: s5, AttributeType: S}
+        - {AttributeName: p6, AttributeType: S}
+        - {AttributeName: s6, AttributeType: S}
+      GlobalSecondaryIndexes:
+        - IndexName: index0 # the log
+          KeySchema: [{AttributeName: p0, KeyType: HASH}, {AttributeName: s0, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: index1 # by type
+          KeySchema: [{AttributeName: p1, KeyType: HASH}, {AttributeName: s1, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: index2 # ready
+          KeySchema: [{AttributeName: p2, KeyType: HASH}, {AttributeName: s2, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: index3 # due
+          KeySchema: [{AttributeName: p3, KeyType: HASH}, {AttributeName: s3, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: index4 # by parent
+          KeySchema: [{AttributeName: p4, KeyType: HASH}, {AttributeName: s4, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: index5 # by root
+          KeySchema: [{AttributeName: p5, KeyType: HASH}, {AttributeName: s5, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: index6 # the catalog
+          KeySchema: [{AttributeName: p6, KeyType: HASH}, {AttributeName: s6, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+
+  Logs:
+    Type: AWS::Logs::LogGroup
+    Properties: {RetentionInDays: !Ref LogDays}
+
+  # ---- What a function may do. A transaction needs the permissions of its parts.
+
+  MayRead:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [dynamodb:BatchGetItem], Resource: !GetAtt Table.Arn}]
+  MayList:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [dynamodb:Query], Resource: !Sub "${Table.Arn}/index/*"}]
+  MayWrite:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [dynamodb:PutItem]
+            Resource: !GetAtt Table.Arn
+            Condition: {"ForAllValues:StringNotLike": {"dynamodb:LeadingKeys": [key/*, keyring]}}
+  MayDelete:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [dynamodb:DeleteItem]
+            Resource: !GetAtt Table.Arn
+            Condition: {"ForAllValues:StringNotLike": {"dynamodb:LeadingKeys": [key/*, keyring]}}
+  MayChangeKeys:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [dynamodb:PutItem, dynamodb:DeleteItem], Resource: !GetAtt Table.Arn}]
+  MayPost:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [execute-api:ManageConnections]
+            Resource: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${SocketApi}/bus/*
+
+  # ---- Alarms
+
+  Alarms:
+    Type: AWS::SNS::Topic
+    Condition: HasAlarms
+    Properties:
+      Subscription: [{Protocol: email, Endpoint: !Ref AlarmEmail}]
+  EventsLostAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasAlarms
+    Properties:
+      AlarmDescription: The fan-out gave up on some changes, so their events were not sent.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt FailedBatches.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+  EventsLateAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasAlarms
+    Properties:
+      AlarmDescription: Events are more than 30 seconds late.
+      Namespace: AWS/Lambda
+      MetricName: IteratorAge
+      Dimensions: [{Name: FunctionName, Value: !Ref FanoutFunction}]
+      Statistic: Maximum
+      Period: 60
+      EvaluationPeriods: 3
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 30000
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+  SweeperAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasAlarms
+    Properties:
+      AlarmDescription: The sweeper keeps failing, or does not run, so deadlines are not applied.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref SweeperFunction}]
+      Statistic: Sum
+      Period: 60
+      EvaluationPeriods: 5
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: breaching
+      AlarmActions: [!Ref Alarms]
+  RequestsFailAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasAlarms
+    Properties:
+      AlarmDescription: More than one request in twenty gets a 5xx.
+      Namespace: AWS/ApiGateway
+      MetricName: 5XXError
+      Dimensions: [{Name: ApiName, Value: !Ref AWS::StackName}] # SAM names the API after the stack
+      Statistic: Average
+      Period: 60
+      EvaluationPeriods: 3
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0.05
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+Outputs:
+  Url:
+    Description: The bus. With /k/<key> after it, this is the plugin's busUrl.
+    Value: !Sub https://${Edge.DomainName}
+  Table:
+    Description: The table, which outlives the stack.
+    Value: !Ref Table
+  FailedBatches:
+    Description: The queue of stream batches that the fan-out gave up on.
+    Value: !Ref FailedBatches
