@@ -1,6 +1,6 @@
 export AWS_EC2_METADATA_DISABLED = true
 
-.PHONY: build tools test interop lint
+.PHONY: build tools test interop lint stack
 
 build:
 	go build -o factbus ./cmd/factbus
@@ -18,3 +18,8 @@ lint:
 	@.ci/tools lint
 	go vet -tags interop ./...
 	.tools/lint/bin/golangci-lint run
+
+# PARAMETERS sets the template's, as in `make stack PARAMETERS="Paced=true Lease=5m"`.
+stack: tools
+	@go build -o build/run-stack ./localstack/run
+	@exec build/run-stack $(PARAMETERS)
