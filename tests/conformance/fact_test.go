@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	. "factbus/tests/conformance/wire"
@@ -58,4 +59,56 @@ func TestContentHashVectors(t *testing.T) {
 			Has(t, again, Obj{"fact_id": f["fact_id"]})
 		})
 	}
+}
+
+func TestAPayloadComesBackAsSent(t *testing.T) {
+	t.Parallel()
+	const payload = `{"z":12345678901234567890123,"a":"<b>&\u00e9é\ud83e","n":1.50,"a":null}`
+	c := Connect(t, nil)
+	id, _ := c.PublishRaw(`"fact_type":"`+Unique()+`","payload":`+payload).Want(t, 201).Obj()["fact_id"].(string)
+	if body := Call(t, "GET", "/facts/"+id, nil).Body; !strings.Contains(string(body), payload) {
+		t.Errorf("the fact reads %s", body)
+	}
+}
+
+func TestAResendMustEqualInEveryField(t *testing.T) {
+	t.Parallel()
+	ns, c := Unique(), Connect(t, nil)
+	fields := Obj{"created_at": 1798873200.5, "payload": Obj{"n": 1 << 60}}
+	id := c.Publish(ns, fields)
+	Has(t, c.TryPublish(ns, fields).Want(t, 200).Obj(), Obj{"fact_id": id})
+	for _, change := range []Obj{{"subject_key": "s"}, {"semantic_kind": "signal"}, {"payload": Obj{"n": 1<<60 + 1}}} {
+		c.Publish(ns, With(fields, change))
+	}
+}
+
+func TestOfRacingReadingsOneStaysCurrent(t *testing.T) {
+	t.Parallel()
+	ns, c := Unique(), Connect(t, nil)
+	var racing sync.WaitGroup
+	for range 6 {
+		racing.Go(func() { c.TryPublish(ns, Obj{"subject_key": "cpu"}) })
+	}
+	racing.Wait()
+	newest := Query(t, "fact_type="+ns, 6)[0]
+	Has(t, Query(t, "exclude_superseded=true&fact_type="+ns, 1)[0], Obj{"fact_id": newest["fact_id"]})
+}
+
+func TestOnlyItsPublisherSupersedesAnUnfinishedRequest(t *testing.T) {
+	t.Parallel()
+	ns, owner, other := Unique(), Connect(t, nil), Connect(t, nil)
+	id := owner.Publish(ns, Obj{"semantic_kind": "request", "subject_key": "s"})
+	other.TryPublish(ns, Obj{"supersedes": id}).Want(t, 409)
+	other.Publish(ns, Obj{"subject_key": "s"})
+	Has(t, Fact(t, id), Obj{"superseded_by": ""})
+	replacement := owner.Publish(ns, Obj{"supersedes": id})
+	Has(t, Fact(t, id), Obj{"superseded_by": replacement})
+}
+
+func TestAClawsLatestVoteIsItsOnlyOne(t *testing.T) {
+	t.Parallel()
+	id, voter := Connect(t, nil).Publish(Unique(), nil), Connect(t, nil)
+	voter.Act("contradict", id, nil).Want(t, 200)
+	voter.Act("corroborate", id, nil).Want(t, 200)
+	Has(t, Fact(t, id), Obj{"epistemic_state": "corroborated", "corroborations": []string{voter.ID}, "contradictions": []any{}})
 }

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"net/url"
 	"strings"
 	"testing"
 
@@ -25,4 +26,27 @@ func TestQuery(t *testing.T) {
 	if body := strings.TrimSpace(string(Call(t, "GET", "/facts?fact_type="+Unique(), nil).Body)); body != "[]" {
 		t.Errorf("an empty result is %s, want []", body)
 	}
+}
+
+func TestALinkLeadsThroughThePages(t *testing.T) {
+	t.Parallel()
+	ns, c := Unique(), Connect(t, nil)
+	for range 5 {
+		c.Publish(ns, nil)
+	}
+	want := Query(t, "fact_type="+ns, 5)
+	var got []Obj
+	page, _ := url.Parse(URL() + "/facts?limit=2&fact_type=" + ns)
+	for range 3 {
+		r, err := Do("GET", page.String(), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got = append(got, r.Want(t, 200).List()...)
+		link, more := strings.CutSuffix(r.Header.Get("Link"), `>; rel="next"`)
+		if page, _ = page.Parse(strings.TrimPrefix(link, "<")); more != (len(got) < len(want)) {
+			t.Fatalf("after %d facts the Link is %q", len(got), r.Header.Get("Link"))
+		}
+	}
+	Has(t, Obj{"facts": got}, Obj{"facts": want})
 }

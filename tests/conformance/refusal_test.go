@@ -61,3 +61,28 @@ func TestPayloadSizeLimit(t *testing.T) {
 	Has(t, events.Event("fact_available", c.Publish(ns, Obj{"payload": large}))["fact"], Obj{"payload": large})
 	c.TryPublish(ns, Obj{"payload": Obj{"diff": strings.Repeat("x", 500<<10)}}).Want(t, 413)
 }
+
+func TestLimitsAndWrongTypesAreNamed(t *testing.T) {
+	t.Parallel()
+	c := Connect(t, nil)
+	for field, value := range map[string]string{
+		"payload":        strings.Repeat(`{"a":`, 65) + "1" + strings.Repeat("}", 65),
+		"subject_key":    `"` + strings.Repeat("x", 257) + `"`,
+		"domain_tags":    `["t"` + strings.Repeat(`,"t"`, 32) + `]`,
+		"priority":       `"high"`,
+		"created_at":     "1798873200000",
+		"supersedes":     `"no-such-fact"`,
+		"schema_version": `"a\nb"`,
+	} {
+		if r := c.PublishRaw(`"fact_type":"a","`+field+`":`+value).Want(t, 422); !strings.Contains(string(r.Body), field) {
+			t.Errorf("the refusal of a bad %s reads %s", field, r.Body)
+		}
+	}
+	c.PublishRaw(`"fact_type":"a","ignored":"`+strings.Repeat("x", 2<<20)+`"`).Want(t, 413)
+	Call(t, "POST", "/claws/connect", Obj{"name": "n", "priority_range": []int{5, 2}}).Want(t, 422)
+	Call(t, "GET", "/facts?limit=1001", nil).Want(t, 422)
+	Call(t, "GET", "/no/such/route", nil).Want(t, 404)
+	events := c.Subscribe()
+	events.Send(Obj{"action": "dance"})
+	events.Frame("code", "invalid")
+}

@@ -20,3 +20,19 @@ func TestStatusRoutes(t *testing.T) {
 		t.Error("GET /claws shows a token")
 	}
 }
+
+func TestActivityShowsWhatAClawDid(t *testing.T) {
+	t.Parallel()
+	ns, c := Unique(), Connect(t, nil)
+	id := c.Publish(ns, nil)
+	c.Act("claim", id, nil).Want(t, 200)
+	c.Act("resolve", id, nil).Want(t, 200)
+	Query(t, "fact_type="+ns, 1)
+	activity, _ := Call(t, "GET", "/claws/"+c.ID+"/activity?limit=3", nil).Want(t, 200).Obj()["activity"].([]any)
+	if len(activity) != 3 {
+		t.Fatalf("the activity is %v", activity)
+	}
+	for i, action := range []string{"resolve", "claim", "publish"} {
+		Has(t, activity[i], Obj{"action": action, "fact_id": id})
+	}
+}

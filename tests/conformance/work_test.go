@@ -115,3 +115,20 @@ func TestWorkBatchAnswersEachRequest(t *testing.T) {
 	}
 	Query(t, "fact_type="+ns, 1)
 }
+
+func TestWorkAWaitEndsWithTheFact(t *testing.T) {
+	t.Parallel()
+	ns, c := Unique(), Connect(t, nil)
+	parent := c.Publish(ns, Obj{"max_depth": 1})
+	child := c.Publish(ns, Obj{"parent_fact_id": parent, "max_depth": 16})
+	c.TryPublish(ns, Obj{"parent_fact_id": child}).Want(t, 422)
+	Query(t, "fact_type="+ns, 2)
+	waited := make(chan Reply)
+	go func() { waited <- Call(t, "GET", "/facts/"+child+"?wait_seconds=20", nil) }()
+	Connect(t, nil).Act("cancel", parent, nil).Want(t, 409)
+	c.Act("cancel", parent, nil).Want(t, 200)
+	Has(t, (<-waited).Want(t, 200).Obj(), Obj{"state": "dead", "dead_reason": "cancelled"})
+	if tree := Call(t, "GET", "/facts/"+parent+"/tree", nil).Want(t, 200).List(); len(tree) != 2 || tree[1]["fact_id"] != child {
+		t.Errorf("the tree is %v", tree)
+	}
+}
