@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -34,6 +33,7 @@ If that key is lost, --data or --dynamodb works straight on the store, and needs
   FACTBUS_KEY=<admin key> factbus keys create my-agent`,
 	}
 	running.addFlags(keys)
+	addJSONFlag(keys)
 	addStorageFlags(keys, &storage, "work straight on the data `folder` of a stopped bus")
 	run := func(action keysAction) func(*cobra.Command, []string) error {
 		return func(cmd *cobra.Command, args []string) error {
@@ -44,7 +44,7 @@ If that key is lost, --data or --dynamodb works straight on the store, and needs
 			if err != nil {
 				return err
 			}
-			return action(cmd, args, c)
+			return withAdvice(action(cmd, args, c))
 		}
 	}
 	create := &cobra.Command{Use: "create [NAME]", Short: "Make a key, and show it once", Args: cobra.MaximumNArgs(1), RunE: run(createKey)}
@@ -67,6 +67,9 @@ func createKey(cmd *cobra.Command, args []string, keeper keyKeeper) error {
 	if err != nil {
 		return err
 	}
+	if wantsJSON(cmd) {
+		return printJSON(cmd, key)
+	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "Made the %s key %s. It is shown only now, and goes in the URL as /k/<key>:\n", key.Role, key.ID)
 	fmt.Fprintln(cmd.OutOrStdout(), key.Secret)
 	return nil
@@ -77,16 +80,16 @@ func listKeys(cmd *cobra.Command, _ []string, keeper keyKeeper) error {
 	if err != nil {
 		return err
 	}
-	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ID\tROLE\tCREATED\tNAME")
-	for _, key := range keys {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", key.ID, key.Role, time.Unix(int64(key.CreatedAt), 0).Format(time.DateTime), key.Name)
-	}
-	return table.Flush()
+	return printList(cmd, keys, "This bus has no keys.", "ID ROLE CREATED NAME", func(key protocol.Key) []string {
+		return []string{key.ID, string(key.Role), timeOf(key.CreatedAt).Format(time.DateTime), key.Name}
+	})
 }
 
 func revokeKey(cmd *cobra.Command, args []string, keeper keyKeeper) error {
 	key, err := keeper.RevokeKey(cmd.Context(), args[0])
+	if err == nil && wantsJSON(cmd) {
+		return printJSON(cmd, key)
+	}
 	if err == nil {
 		fmt.Fprintf(cmd.OutOrStdout(), "Revoked the %s key %s\n", key.Role, key.ID)
 	}

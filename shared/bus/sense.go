@@ -106,12 +106,9 @@ func (s *sensing) outcome(task rules.Fact) Outcome {
 }
 
 func (s *sensing) moveCursor(t *tx) error {
-	c := t.claw(s.me.ID)
-	if c == nil || len(s.settled) == 0 && slices.Equal(c.Cursor.Shown, s.shown) {
-		return nil
+	if c := t.claw(s.me.ID); c != nil && (c.Cursor.Settle(s.settled...) || !slices.Equal(c.Cursor.Shown, s.shown)) {
+		c.Cursor.Shown = s.shown
+		t.saveClaw(c)
 	}
-	c.Cursor.Awaited = slices.DeleteFunc(c.Cursor.Awaited, func(id string) bool { return slices.Contains(s.settled, id) })
-	c.Cursor.Shown = s.shown
-	t.saveClaw(c)
 	return nil
 }

@@ -1,7 +1,6 @@
 package mcpbus
 
 import (
-	"cmp"
 	"time"
 
 	"factbus/shared/jsonio"
@@ -48,44 +47,6 @@ func (c caller) publish(d protocol.Draft) (any, error) {
 		return nil, err
 	}
 	return protocol.Receipt{Success: true, FactID: f.ID, State: f.State}, nil
-}
-
-type queryArguments struct {
-	protocol.Query
-	ID string `json:"fact_id"`
-}
-
-func (c caller) query(in queryArguments) (any, error) {
-	if in.ID != "" {
-		return c.read(in.ID)
-	}
-	in.Limit = cmp.Or(in.Limit, new(20))
-	page, err := c.bus.Query(c.ctx, in.Query)
-	listed := struct {
-		Count int     `json:"count"`
-		Facts []brief `json:"facts"`
-		More  bool    `json:"more,omitzero"`
-	}{Count: len(page.Items), More: page.Next != ""}
-	for _, f := range page.Items {
-		listed.Facts = append(listed.Facts, briefOf(f, glance))
-	}
-	return listed, err
-}
-
-func (c caller) read(id string) (any, error) {
-	f, err := c.bus.Fact(c.ctx, id, 0)
-	if err != nil {
-		return nil, err
-	}
-	read := briefOf(f, whole)
-	for _, id := range f.ResultIDs {
-		result, err := c.bus.Fact(c.ctx, id, 0)
-		if err != nil {
-			return nil, err
-		}
-		read.Results = append(read.Results, resultOf(result))
-	}
-	return read, nil
 }
 
 // claim renews a claim that the caller already holds, since the eight tools have no other way to.

@@ -5,6 +5,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 
 	"factbus/shared/jsonio"
 	"factbus/shared/protocol"
@@ -50,4 +51,11 @@ func (c *Claw) Await(h *Head) (bool, error) {
 	}
 	c.Cursor.Awaited = append(c.Cursor.Awaited, h.ID)
 	return true, nil
+}
+
+// Settle stops awaiting facts, and reports whether any was awaited.
+func (c *Cursor) Settle(ids ...string) bool {
+	before := len(c.Awaited)
+	c.Awaited = slices.DeleteFunc(c.Awaited, func(id string) bool { return slices.Contains(ids, id) })
+	return len(c.Awaited) < before
 }
