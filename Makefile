@@ -12,6 +12,8 @@ test: tools
 	go test -count=1 -parallel 8 ./...
 
 interop: tools
+	@.ci/tools node
+	@.ci/tools langgraph
 	go test -count=1 -tags interop -timeout 25m ./tests/interop/...
 
 lint:
