@@ -239,6 +239,17 @@ Resources:
         Activity: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/claws/{id}/activity"}}
         ActivityKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/claws/{id}/activity"}}
 
+  McpFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/mcp
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite]
+      Events:
+        Call: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/mcp/{id}"}}
+        CallKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/mcp/{id}"}}
+        Stream: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/mcp/{id}"}}
+        StreamKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/mcp/{id}"}}
+
   AdminFunction:
     Type: AWS::Serverless::Function
     Properties:

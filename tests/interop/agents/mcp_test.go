@@ -5,6 +5,7 @@ package agents_test
 import (
 	"testing"
 
+	"factbus/localstack/stack"
 	"factbus/tests/harness"
 	"factbus/tests/harness/drive"
 	"factbus/tests/harness/outside"
@@ -13,6 +14,11 @@ import (
 func TestTypeScriptClientOnOneMachine(t *testing.T) {
 	shell := outside.Node(t, harness.Serve(t).URL)
 	callEveryTool(t, shell.With("FACTBUS_KEY="+shell.Output("factbus", "keys", "create", "--role", "admin")))
+}
+
+func TestTypeScriptClientOnTheStack(t *testing.T) {
+	local := stack.For(t, stack.Options{})
+	callEveryTool(t, outside.Node(t, local.URL).With("FACTBUS_KEY="+local.AdminKey))
 }
 
 func callEveryTool(t *testing.T, admin drive.Shell) {
