@@ -91,7 +91,7 @@ func (in *instance) next(w http.ResponseWriter, r *http.Request) {
 	case call := <-in.work:
 		w.Header().Set("Lambda-Runtime-Aws-Request-Id", rand.Text())
 		w.Header().Set("Lambda-Runtime-Deadline-Ms", strconv.FormatInt(call.deadline.UnixMilli(), 10))
-		_, _ = w.Write(call.event) // run notices a process that has gone
+		_, _ = w.Write(call.Event) // run notices a process that has gone
 	case <-r.Context().Done():
 	}
 }

@@ -17,10 +17,10 @@ const (
 // Invocation is one call of a function, with the calls that it made.
 type Invocation struct {
 	Function  string
+	Event     []byte
 	ColdStart time.Duration // from the start of its process until that asked for work; 0 if it was warm
 	Calls     []*Call       // without those of a cold start
 
-	event    []byte
 	deadline time.Time
 	answer   chan outcome
 }
@@ -47,7 +47,7 @@ type pool struct {
 
 func (p *pool) invoke(event, answer any) (err error) {
 	call := &Invocation{Function: p.function.Name, answer: make(chan outcome, 1)}
-	if call.event, err = json.Marshal(event); err != nil {
+	if call.Event, err = json.Marshal(event); err != nil {
 		return err
 	}
 	p.room <- struct{}{}

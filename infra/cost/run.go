@@ -1,0 +1,121 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"factbus/localstack/stack"
+	"factbus/tests/conformance/wire"
+)
+
+// coolOff is long enough for a function to forget what it has cached, so that the figures hold for a quiet bus too.
+const coolOff = 1100 * time.Millisecond
+
+// A run drives the stack one operation at a time. After an error it does nothing more.
+type run struct {
+	stack *stack.Stack
+	meter meter
+	err   error
+	began map[string]time.Time // when each function was last called
+}
+
+// step measures an action that calls one function.
+func (r *run) step(function string, action func()) cost {
+	return r.meter.bill(r.record(function, action))
+}
+
+func (r *run) record(function string, action func()) (invocations []*stack.Invocation) {
+	if r.err == nil {
+		time.Sleep(time.Until(r.began[function].Add(coolOff)))
+		action()
+	}
+	if r.err == nil {
+		invocations, r.err = r.meter.collect(function)
+		r.began[function] = time.Now()
+	}
+	return invocations
+}
+
+func (r *run) call(function, method, path string, body any) (answer wire.Obj, c cost) {
+	c = r.step(function, func() {
+		reply, err := wire.Do(method, r.stack.BusURL(r.stack.AgentKey)+path, body)
+		if answer, r.err = reply.Obj(), err; err == nil && (reply.Status >= http.StatusBadRequest || bytes.Contains(reply.Body, []byte(`"error":`))) {
+			r.err = fmt.Errorf("%s %s: %s", method, path, reply.Body)
+		}
+	})
+	return answer, c
+}
+
+// sweepOf measures what a sweep does about one fact, apart from what it does each minute anyway.
+func (r *run) sweepOf(fact any) cost {
+	invocations := r.record("sweeper", r.sweep)
+	for _, invocation := range invocations {
+		if invocation.Function == "sweeper" {
+			invocation.Calls = slices.DeleteFunc(invocation.Calls, func(call *stack.Call) bool { return !bytes.Contains(call.Request, fmt.Append(nil, fact)) })
+		}
+	}
+	c := r.meter.bill(invocations)
+	c.own.lambdaCalls = 0
+	return c
+}
+
+func (r *run) sweep() { r.err = r.stack.Invoke("sweeper", struct{}{}, nil) }
+
+// A claw keeps its socket read, and does nothing with the frames.
+type claw struct {
+	*run
+	who    wire.Obj
+	socket *websocket.Conn
+}
+
+func (r *run) connect(interest string) (*claw, cost) {
+	answer, c := r.call("connect", "POST", "/claws/connect", wire.Obj{"name": interest, "fact_type_patterns": []string{interest}, "max_concurrent_claims": batchSize})
+	return &claw{run: r, who: wire.Obj{"claw_id": answer["claw_id"], "source_claw_id": answer["claw_id"], "token": answer["token"]}}, c
+}
+
+func (c *claw) open() cost {
+	return c.step("socket-open", func() {
+		url := strings.Replace(c.stack.BusURL(c.stack.AgentKey), "http", "ws", 1) + fmt.Sprint("/ws/", c.who["claw_id"])
+		if c.socket, _, c.err = websocket.Dial(context.Background(), url, nil); c.err == nil {
+			c.socket.SetReadLimit(-1)
+			go func(socket *websocket.Conn) {
+				for err := error(nil); err == nil; {
+					_, _, err = socket.Read(context.Background())
+				}
+			}(c.socket)
+		}
+	})
+}
+
+func (c *claw) say(action string) cost {
+	return c.step("socket-frame", func() {
+		c.err = c.socket.Write(context.Background(), websocket.MessageText, fmt.Appendf(nil, `{"action":%q}`, action))
+	})
+}
+
+func (c *claw) hangUp() cost { return c.step("socket-close", func() { c.err = c.socket.CloseNow() }) }
+
+func (c *claw) act(function string, fact any, verb string, fields wire.Obj) (wire.Obj, cost) {
+	return c.call(function, "POST", fmt.Sprint("/facts/", fact, "/", cmp.Or(verb, function)), wire.With(c.who, fields))
+}
+
+// measure starts a stack whose facts are kept for a second, so that their removal can be seen too.
+func measure() (*report, error) {
+	r := &run{meter: meter{table: table{}}, began: map[string]time.Time{}}
+	var err error
+	if r.stack, err = stack.Start(stack.Options{NoSweeper: true, Observe: r.meter.observe, Parameters: map[string]string{"KeepFacts": "1s"}}); err != nil {
+		return nil, err
+	}
+	r.meter.functions = r.stack.Functions
+	found := r.scenario()
+	return found, errors.Join(r.err, r.stack.Stop())
+}
