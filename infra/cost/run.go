@@ -57,10 +57,13 @@ func (r *run) call(function, method, path string, body any) (answer wire.Obj, c 
 
 // sweepOf measures what a sweep does about one fact, apart from what it does each minute anyway.
 func (r *run) sweepOf(fact any) cost {
-	invocations := r.record("sweeper", r.sweep)
+	id := fmt.Append(nil, fact)
+	invocations := slices.DeleteFunc(r.record("sweeper", r.sweep), func(call *stack.Invocation) bool {
+		return call.Function == "fanout" && !bytes.Contains(call.Event, id)
+	})
 	for _, invocation := range invocations {
 		if invocation.Function == "sweeper" {
-			invocation.Calls = slices.DeleteFunc(invocation.Calls, func(call *stack.Call) bool { return !bytes.Contains(call.Request, fmt.Append(nil, fact)) })
+			invocation.Calls = slices.DeleteFunc(invocation.Calls, func(call *stack.Call) bool { return !bytes.Contains(call.Request, id) })
 		}
 	}
 	c := r.meter.bill(invocations)
@@ -75,6 +78,7 @@ type claw struct {
 	*run
 	who    wire.Obj
 	socket *websocket.Conn
+	sent   int64
 }
 
 func (r *run) connect(interest string) (*claw, cost) {

@@ -78,8 +78,10 @@ func payload(bytes int) wire.Obj {
 	return wire.Obj{"diff": strings.Repeat("x", bytes-len(`{"diff":""}`))}
 }
 
+// request has a created_at, as the plugin's do, so the bus must look for an earlier copy.
 func (c *claw) request(bytes int) wire.Obj {
-	return wire.With(c.who, wire.Obj{"fact_type": "code.review.needed", "semantic_kind": "request", "payload": payload(bytes)})
+	c.sent++
+	return wire.With(c.who, wire.Obj{"fact_type": "code.review.needed", "semantic_kind": "request", "payload": payload(bytes), "created_at": c.sent})
 }
 
 func (c *claw) publish(bytes int) (id any, _ cost) {

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -42,7 +43,8 @@ func batch(routes []Route) Endpoint {
 		responses := make([]protocol.BatchAnswer, len(in.Requests))
 		var workers sync.WaitGroup
 		var taken atomic.Int64
-		for range min(len(responses), b.Parallelism()) {
+		shareSlots := slices.ContainsFunc(in.Requests, func(item protocol.BatchItem) bool { return item.Path != "/facts" })
+		for range min(len(responses), b.Parallelism(shareSlots)) {
 			workers.Go(func() {
 				for i := taken.Add(1) - 1; i < int64(len(responses)); i = taken.Add(1) - 1 {
 					responses[i] = run(ctx, b, in.Requests[i])

@@ -134,6 +134,7 @@ func (a *announcement) noteDuties(before, after *rules.Head) {
 func (a *announcement) tellFacts() {
 	var needed []store.Key
 	for _, change := range a.moved {
+		a.recallBody(change.After.Head)
 		needed = append(needed, restKeys(change.After.Head)...)
 	}
 	a.fetch(needed...)
@@ -143,6 +144,7 @@ func (a *announcement) tellFacts() {
 			a.fact(change.After.ID) // fails the batch, to come again, unless the fact was really deleted
 			continue
 		}
+		a.rememberBody(change.After)
 		change.Before.Body = change.After.Body
 		a.waiters.wakeMatching(change.After, a.Now)
 		for _, notice := range change.Notices() {

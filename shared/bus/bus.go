@@ -34,6 +34,8 @@ type Config struct {
 	// PollEvery is how often a waiting request looks again. Zero suits a process that
 	// follows a feed without lag, since the feed then wakes it.
 	PollEvery time.Duration
+	// CacheFor is how long a key or a type's schemas may be taken as read, where each read is paid for. Zero caches nothing.
+	CacheFor time.Duration
 
 	Meter Meter // nil for a process that keeps no counters
 
@@ -53,12 +55,13 @@ type Bus struct {
 	started  rules.Time
 	sequence atomic.Int64
 
-	topics   *lru.Cache[string, rules.Topic] // by lane; neither these nor schemas ever change
-	schemas  *lru.Cache[store.Key, *knownSchema]
-	limiters *lru.Cache[string, *rate.Limiter]
-	waiters  waiters
-	busy     busyFilters
-	offered  atomic.Int64 // when the sweeper last made offers
+	topics    *lru.Cache[string, rules.Topic] // by lane; neither these nor schemas ever change
+	schemas   *lru.Cache[store.Key, *knownSchema]
+	limiters  *lru.Cache[string, *rate.Limiter]
+	announced *lru.Cache[bodyID, *rules.Body] // nil unless CacheFor is set
+	waiters   waiters
+	busy      busyFilters
+	offered   atomic.Int64 // when the sweeper last made offers
 }
 
 // Open prepares an empty store, or checks that this build can read a used one.
@@ -76,6 +79,9 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 		schemas:  newCache[store.Key, *knownSchema](1000),
 		limiters: newCache[string, *rate.Limiter](100_000),
 		waiters:  waiters{byFact: map[string]map[*waiter]struct{}{}, stopped: make(chan struct{})},
+	}
+	if config.CacheFor > 0 {
+		b.store, b.announced = newCachingStore(config), newCache[bodyID, *rules.Body](512) // 48 MB at most
 	}
 	if err := b.openFormat(ctx); err != nil {
 		return nil, err
@@ -119,10 +125,13 @@ func (b *Bus) resumeSequence(ctx context.Context) error {
 }
 
 // Parallelism is how many of one claw's writes are worth running at once.
-// Where commits are slow, more would only conflict over its slots.
-func (b *Bus) Parallelism() int {
-	if b.store.Traits().Frugal {
-		return 4
+// Where commits are slow, those that share its slots would only conflict, and a write that loses is paid for too.
+func (b *Bus) Parallelism(shareSlots bool) int {
+	switch {
+	case !b.store.Traits().Frugal:
+		return protocol.MaxBatch
+	case shareSlots:
+		return 1
 	}
-	return protocol.MaxBatch
+	return 4
 }

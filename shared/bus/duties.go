@@ -29,6 +29,7 @@ const (
 
 // Perform does the duties.
 func (b *Bus) Perform(ctx context.Context, duties Duties) error {
+	ctx = sharingScans(ctx)
 	return each(slices.Collect(maps.Keys(duties)), func(d duty) error {
 		switch d.kind {
 		case dischargeFact:

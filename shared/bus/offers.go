@@ -31,6 +31,7 @@ func (b *Bus) reoffer(ctx context.Context) error {
 		return nil
 	}
 	b.offered.Store(int64(now))
+	ctx = sharingScans(ctx)
 	topics, err := b.openTopics(ctx)
 	maps.DeleteFunc(topics, func(_ string, topic rules.Topic) bool { return !topic.IsTask() })
 	if len(topics) == 0 {

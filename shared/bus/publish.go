@@ -30,7 +30,11 @@ func (b *Bus) Publish(ctx context.Context, r protocol.PublishRequest) (fact *pro
 		if err != nil {
 			return nil, err
 		}
-		if first, ok := t.fact(id); ok {
+		if t.head(id) != nil {
+			first, ok := t.fact(id)
+			if !ok {
+				return nil, t.err
+			}
 			isNew = first.Sequence == proposed // the commit got through, and its answer was lost
 			return first.Show(t.Now), draft.CheckRepeat(first, r.Sent)
 		}
@@ -58,7 +62,7 @@ func (b *Bus) Publish(ctx context.Context, r protocol.PublishRequest) (fact *pro
 
 // draftKeys are the records that accepting a draft is known to need.
 func draftKeys(d rules.Draft, id string) []store.Key {
-	needed := append(keysOf(heads, d.After), heads.key(id), bodies.key(id), types.key(d.Type), lanes.key(d.Topic().Lane()))
+	needed := append(keysOf(heads, d.After), heads.key(id), types.key(d.Type), lanes.key(d.Topic().Lane()))
 	if d.ParentID != "" {
 		needed = append(needed, heads.key(d.ParentID), bodies.key(d.ParentID))
 	}

@@ -67,6 +67,9 @@ func (b *Bus) obey(ctx context.Context, s Session, frame []byte) (*audience.Subs
 	if err == nil {
 		err = b.sockets.Subscribe(ctx, subscriber, jsonio.Encode(reply))
 	}
+	if err == nil { // a key or claw that went just before the socket joined the audience has not closed it
+		_, err = b.present(ctx, s)
+	}
 	if err != nil || command.Action != protocol.Subscribe || s.Claw == protocol.Watcher {
 		return nil, err
 	}

@@ -72,6 +72,7 @@ func newWorld(t failer, options ...func(*world)) *world {
 // onAWS gives a world the lag, the thrift and the slow sweeper of the stack.
 func onAWS(w *world) {
 	w.store.Lag, w.sweepEvery, w.config.SeenEvery = time.Second, time.Minute, 75*time.Second
+	w.config.CacheFor = time.Second
 }
 
 func inBothHomes(t *testing.T, test func(*testing.T, ...func(*world))) {

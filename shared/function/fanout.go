@@ -10,7 +10,7 @@ import (
 )
 
 // FanOut turns the table's stream into events.
-func FanOut() { start(mustOpen().fanOut) }
+func FanOut() { start(mustOpen(cacheLife).fanOut) }
 
 // fanOut takes a batch whole. If that fails it takes each record alone, so that a bad one holds up no other.
 // Lambda then sends the batch again from the first that failed.

@@ -26,6 +26,8 @@ const (
 	// seenEvery writes down every third of the plugin's heartbeats.
 	seenEvery = 75 * time.Second
 	pollEvery = time.Second
+	// cacheLife is also how long it takes to revoke a key or to register a schema.
+	cacheLife = time.Second
 	// timeToAnswer is kept back from Lambda's deadline, so that a call which runs out of time can still say so.
 	timeToAnswer = time.Second
 )
@@ -38,9 +40,9 @@ type home struct {
 }
 
 // mustOpen ends the process if it fails, and Lambda starts another for the next call.
-func mustOpen() *home {
+func mustOpen(cacheFor time.Duration) *home {
 	slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, nil)))
-	h, err := open(context.Background())
+	h, err := open(context.Background(), cacheFor)
 	if err != nil {
 		slog.Error("the function could not start", "error", err)
 		os.Exit(1)
@@ -48,7 +50,7 @@ func mustOpen() *home {
 	return h
 }
 
-func open(ctx context.Context) (*home, error) {
+func open(ctx context.Context, cacheFor time.Duration) (*home, error) {
 	policy, err := settings.PolicyFromEnvironment()
 	if err != nil {
 		return nil, err
@@ -68,7 +70,7 @@ func open(ctx context.Context) (*home, error) {
 	}
 	table := dynamostore.New(account, os.Getenv("FACTBUS_DYNAMODB"), shards)
 	h := &home{policy: policy, sockets: gateway.New(account, os.Getenv("FACTBUS_SOCKETS_URL"), table)}
-	h.bus, err = bus.Open(ctx, bus.Config{Store: table, Policy: policy, Sockets: h.sockets, SeenEvery: seenEvery, PollEvery: pollEvery})
+	h.bus, err = bus.Open(ctx, bus.Config{Store: table, Policy: policy, Sockets: h.sockets, SeenEvery: seenEvery, PollEvery: pollEvery, CacheFor: cacheFor})
 	return h, err
 }
 

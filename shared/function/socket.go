@@ -71,7 +71,7 @@ func (h *home) hear(ctx context.Context, socket string, frame []byte) error {
 }
 
 func serveSocket(handle func(*home, context.Context, socketEvent) error) {
-	h := mustOpen()
+	h := mustOpen(0) // with a cached key, a socket could subscribe just after the fan-out had closed that key's others
 	start(func(ctx context.Context, event socketEvent) (events.APIGatewayProxyResponse, error) {
 		err := handle(h, ctx, event)
 		if err == nil {

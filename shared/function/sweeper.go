@@ -8,7 +8,7 @@ import (
 
 // Sweeper looks at the deadlines that are due, and then removes what is old. The next call goes on where one runs out of time.
 func Sweeper() {
-	h := mustOpen()
+	h := mustOpen(cacheLife)
 	start(func(ctx context.Context, _ struct{}) (struct{}, error) {
 		ctx = h.sockets.ForBatch(ctx)
 		return struct{}{}, errors.Join(h.bus.Sweep(ctx), h.sockets.Prune(ctx, time.Now()), h.bus.Prune(ctx))
