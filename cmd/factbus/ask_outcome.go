@@ -56,7 +56,7 @@ func (q *question) put(cmd *cobra.Command, bus *client.Client, claw *client.Claw
 	case ctx.Err() == nil:
 		return fmt.Errorf("%w\nThe task goes on; follow it with `factbus get --wait %s`", err, task.ID)
 	}
-	stopped := exitError{exitInterrupted, errors.New("interrupted")}
+	stopped := errInterrupted
 	if cmd.Context().Err() == nil {
 		stopped = exitError{exitTimeout, fmt.Errorf("no result within %s", q.timeout)}
 	}

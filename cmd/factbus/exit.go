@@ -11,6 +11,8 @@ const (
 	exitInterrupted = 130 // as a shell reports Ctrl-C
 )
 
+var errInterrupted = exitError{exitInterrupted, errors.New("interrupted")}
+
 // exitError is an error with an exit code of its own.
 type exitError struct {
 	code int

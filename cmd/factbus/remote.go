@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -52,6 +53,8 @@ func onBus(cmd *cobra.Command, action remoteAction) *cobra.Command {
 // withAdvice adds what to do next, where the bus could not have known.
 func withAdvice(err error) error {
 	switch {
+	case errors.Is(err, context.Canceled):
+		return errInterrupted
 	case errors.Is(err, client.ErrAway):
 		return fmt.Errorf("%w\nStart one with `factbus serve`, or name yours with --url or FACTBUS_URL", err)
 	case refusal.CodeOf(err) == refusal.BadKey:

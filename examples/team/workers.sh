@@ -4,5 +4,5 @@ trap 'kill $(jobs -p) 2>/dev/null; wait' EXIT
 
 factbus work --openclaw researcher --capability research &
 factbus work --openclaw coder --capability code &
-factbus work --openclaw writer --capability write,review --thinking low &
+factbus work --openclaw writer --capability write,review --thinking high &
 wait

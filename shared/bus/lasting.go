@@ -25,6 +25,7 @@ func (b *Bus) Lasting(ctx context.Context, r protocol.ConnectRequest) (protocol.
 		switch known := t.claw(who.ClawID); {
 		case known == nil:
 			declared.Cursor = new(rules.Cursor)
+			declared.Touch(t.config.SeenEvery, t.Now)
 			t.register(declared)
 		case known.Retired:
 			return who, refusal.New(refusal.Unavailable, "this name's claw was silent too long and is being removed; try again shortly").After(time.Second)

@@ -103,7 +103,4 @@ func (e *Events) Await(ctx context.Context, f *protocol.Fact, seen func(*protoco
 func (e *Events) Err() error { return e.err }
 
 // Close ends the subscription.
-func (e *Events) Close() error {
-	e.stop()
-	return nil
-}
+func (e *Events) Close() { e.stop() }

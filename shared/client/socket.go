@@ -43,7 +43,7 @@ type subscription struct {
 func (c subscription) dial(ctx context.Context) (*socket, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialPatience)
 	defer cancel()
-	conn, response, err := websocket.Dial(ctx, c.client.base+"/ws/"+c.claw, &websocket.DialOptions{HTTPHeader: c.client.header()})
+	conn, response, err := websocket.Dial(ctx, c.client.base+"/ws/"+c.claw, &websocket.DialOptions{HTTPClient: c.client.http, HTTPHeader: c.client.header()})
 	switch {
 	case err != nil && response != nil:
 		return nil, c.client.refusalIn(response)

@@ -24,7 +24,7 @@ func Play(ctx context.Context, bus *client.Client, out io.Writer) error {
 		s := &stage{ctx: ctx, bus: bus, out: out}
 		story.play(s)
 		for _, a := range s.actors {
-			_ = a.events.Close() // the story is over either way
+			a.events.Close()
 		}
 		if s.err != nil {
 			return fmt.Errorf("story %d: %w", i+1, s.err)

@@ -13,7 +13,8 @@ import (
 )
 
 // serve claims tasks until ctx ends or the bus refuses the worker. Only its goroutine touches the jobs.
-func (w *worker) serve(ctx context.Context, events *client.Events) (err error) {
+func (w *worker) serve(ctx context.Context, events *client.Events) error {
+	err := w.tolerate(w.fill(ctx)) // the catch-up tells of only a hundred tasks, which others may win
 	for err == nil {
 		select {
 		case event, open := <-events.C:
@@ -21,8 +22,11 @@ func (w *worker) serve(ctx context.Context, events *client.Events) (err error) {
 				return events.Err()
 			}
 			w.stopLost(event.Fact)
-			if event.Type == protocol.FactAvailable {
+			switch event.Type {
+			case protocol.FactAvailable:
 				err = w.consider(ctx, event.Fact)
+			case client.Reconnected:
+				err = w.fill(ctx)
 			}
 		case j := <-w.done:
 			delete(w.jobs, j)
@@ -53,10 +57,7 @@ func (w *worker) consider(ctx context.Context, f *protocol.Fact) error {
 			return nil
 		}
 	}
-	if err := w.take(ctx, w.claw, f); err != nil || w.Concurrency <= protocol.MaxCatchUp {
-		return err
-	}
-	return w.fill(ctx) // the catch-up alone would leave slots empty
+	return w.take(ctx, w.claw, f)
 }
 
 func (w *worker) take(ctx context.Context, claw *client.Claw, f *protocol.Fact) error {

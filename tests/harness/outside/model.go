@@ -15,6 +15,7 @@ type Conversation struct {
 	System, User string   // all the messages of each role, joined
 	Tools        []string // the names of those on offer
 	Results      []string // of the tool calls so far
+	Effort       string   // how hard it was told to think
 }
 
 // Reply is what a model answers: text, or else a call of a tool.
@@ -69,6 +70,7 @@ func (r Reply) message() (message object, finishReason string) {
 
 type completionRequest struct {
 	Stream   bool
+	Effort   string `json:"reasoning_effort"`
 	Messages []struct {
 		Role    string
 		Content json.RawMessage // a string, or a list of parts
@@ -77,6 +79,7 @@ type completionRequest struct {
 }
 
 func (r completionRequest) conversation() (c Conversation) {
+	c.Effort = r.Effort
 	for _, tool := range r.Tools {
 		c.Tools = append(c.Tools, tool.Function.Name)
 	}

@@ -44,15 +44,15 @@ func TestTeam(t *testing.T) {
 		case turn.agent == "writer" && strings.Contains(turn.User, "func add"):
 			return say("approved")
 		}
-		return say(turn.agent + " works in " + strings.Join(found(`\.openclaw/(workspace-\w+)`, turn.System), " "))
+		return say(turn.agent + " works in " + strings.Join(found(`\.openclaw/(workspace-\w+)`, turn.System), " ") + ", thinking " + turn.Effort)
 	})
 	gateway := outside.StartGateway(t, example(t, "team/openclaw.json"), bus.URL, model).Ready(t)
 	gateway.Start("examples/team/workers.sh").AwaitLog("ready for work", 3)
 
 	t.Run("each agent has its own workspace and binding", func(t *testing.T) {
 		shell := gateway.For(t)
-		shell.Run("", "factbus", "ask", "research", "Where are you?").Expect(0, "researcher works in workspace-researcher\n")
-		shell.Run("", "factbus", "ask", "write", "Where are you?").Expect(0, "writer works in workspace-writer\n")
+		shell.Run("", "factbus", "ask", "research", "Where are you?").Expect(0, "researcher works in workspace-researcher,")
+		shell.Run("", "factbus", "ask", "write", "Where are you?").Expect(0, "writer works in workspace-writer, thinking high")
 		shell.Run("", "openclaw", "agents", "bindings").Expect(0, "researcher <- telegram accountId=research", "coder <- discord", "writer <- slack")
 	})
 
