@@ -25,7 +25,9 @@ func main() {
 	}
 	found.printOperations(os.Stdout)
 	found.printBills(os.Stdout)
-	fmt.Printf("\nCalls and sizes were recorded on emulators, and priced at us-east-1 list prices with no free tier.\n"+
+	starts := found.coldStarts
+	fmt.Printf("\nOn this machine a function was ready %d ms after its start, and %d ms at worst of %d.\n", starts[len(starts)/2].Milliseconds(), starts[len(starts)-1].Milliseconds(), len(starts))
+	fmt.Printf("Calls and sizes were recorded on emulators, and priced at us-east-1 list prices with no free tier.\n"+
 		"Lambda's time is assumed: %v, and %v for each call in sequence. Storage and data transfer are left out.\n", timeToCompute, timeForACall)
 }
 

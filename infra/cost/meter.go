@@ -35,6 +35,7 @@ type meter struct {
 
 	mu          sync.Mutex
 	invocations []*stack.Invocation
+	coldStarts  []time.Duration
 	unannounced int // changes that the fan-out has yet to see
 }
 
@@ -42,6 +43,9 @@ func (m *meter) observe(call *stack.Invocation) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.invocations = append(m.invocations, call)
+	if call.ColdStart > 0 {
+		m.coldStarts = append(m.coldStarts, call.ColdStart)
+	}
 	var stream struct{ Records []struct{} }
 	_ = json.Unmarshal(call.Event, &stream) // other events have no records
 	m.unannounced -= len(stream.Records)

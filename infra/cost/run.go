@@ -121,5 +121,7 @@ func measure() (*report, error) {
 	}
 	r.meter.functions = r.stack.Functions
 	found := r.scenario()
-	return found, errors.Join(r.err, r.stack.Stop())
+	err = errors.Join(r.err, r.stack.Stop())
+	found.coldStarts = slices.Sorted(slices.Values(r.meter.coldStarts))
+	return found, err
 }

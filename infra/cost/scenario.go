@@ -25,6 +25,7 @@ func (t task) total() usage { return sum(t.publish.total(), t.claim.total(), t.r
 
 // report is all that a run measures.
 type report struct {
+	coldStarts                                    []time.Duration // in rising order
 	plain, withResult, large, batched             task
 	removal, resultExpiry, resultRemoval          cost
 	connect, restHeartbeat, read, query           cost

@@ -3,15 +3,18 @@
 package function
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
+	"math/rand/v2"
 	"os"
 	"strconv"
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 
@@ -64,14 +67,24 @@ func open(ctx context.Context, cacheFor time.Duration) (*home, error) {
 	if err != nil {
 		return nil, err
 	}
-	account := aws.Config{Region: env.Region, Credentials: credentials.StaticCredentialsProvider{Value: env.Credentials}}
-	if env.BaseEndpoint != "" {
-		account.BaseEndpoint = &env.BaseEndpoint
+	account := aws.Config{Region: env.Region, Credentials: credentials.StaticCredentialsProvider{Value: env.Credentials}, Retryer: retryer}
+	if endpoint := cmp.Or(os.Getenv("FACTBUS_DYNAMODB_ENDPOINT"), env.BaseEndpoint); endpoint != "" {
+		account.BaseEndpoint = &endpoint
 	}
 	table := dynamostore.New(account, os.Getenv("FACTBUS_DYNAMODB"), shards)
 	h := &home{policy: policy, sockets: gateway.New(account, os.Getenv("FACTBUS_SOCKETS_URL"), table)}
 	h.bus, err = bus.Open(ctx, bus.Config{Store: table, Policy: policy, Sockets: h.sockets, SeenEvery: seenEvery, PollEvery: pollEvery, CacheFor: cacheFor})
 	return h, err
+}
+
+// retryer comes back sooner than the SDK's own, which waits seconds: a connection often breaks while a function is frozen.
+func retryer() aws.Retryer {
+	return retry.NewStandard(func(o *retry.StandardOptions) {
+		o.MaxAttempts = 6
+		o.Backoff = retry.BackoffDelayerFunc(func(attempt int, _ error) (time.Duration, error) {
+			return rand.N(25 * time.Millisecond << attempt), nil
+		})
+	})
 }
 
 // start hands the process to Lambda, and never returns.

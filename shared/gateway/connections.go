@@ -18,7 +18,6 @@ import (
 )
 
 const (
-	// longestCall is how long one slow socket can keep a batch of events from ending.
 	longestCall = 3 * time.Second
 	attempts    = 4
 )

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -16,7 +17,11 @@ import (
 	"factbus/shared/store"
 )
 
-const parallelSockets = 128
+const (
+	parallelSockets = 128
+	// timeForAFrame is several times what a post takes. A socket that is slower would hold up the stream's next batch.
+	timeForAFrame = 100 * time.Millisecond
+)
 
 // Sockets implements bus.Sockets.
 type Sockets struct {
@@ -64,8 +69,10 @@ func (s *Sockets) Post(ctx context.Context, deliveries []bus.Delivery) error {
 // send closes a socket that will not take its frames, so that its claw reconnects and catches up.
 // It fails only if it cannot do that either, which means that the gateway is away.
 func (s *Sockets) send(ctx context.Context, socket string, frames [][]byte) error {
+	inTime, cancel := context.WithTimeout(ctx, longestCall+time.Duration(len(frames))*timeForAFrame)
+	defer cancel()
 	for _, frame := range frames {
-		switch err := s.connections.post(ctx, socket, frame); {
+		switch err := s.connections.post(inTime, socket, frame); {
 		case errors.Is(err, errGone):
 			return s.Forget(ctx, socket)
 		case err != nil:
