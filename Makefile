@@ -1,6 +1,6 @@
 export AWS_EC2_METADATA_DISABLED = true
 
-.PHONY: build tools test interop lint stack
+.PHONY: build tools test interop lint stack functions deploy cost
 
 build:
 	go build -o factbus ./cmd/factbus
@@ -25,3 +25,13 @@ lint:
 stack: tools
 	@go build -o build/run-stack ./localstack/run
 	@exec build/run-stack $(PARAMETERS)
+
+functions:
+	infra/build-functions
+
+# STACK names the stack, which is factbus by default.
+deploy:
+	@infra/deploy $(PARAMETERS)
+
+cost: tools
+	@go run ./infra/cost

@@ -28,6 +28,10 @@ Parameters:
     Description: Where alarms go. Without an address there are none.
     Type: String
     Default: ""
+  DynamoDbEndpoint:
+    Description: Only for `sam local`, where the table is in an emulator.
+    Type: String
+    Default: ""
   # The settings of `factbus serve`. An empty one keeps its default.
   RateLimit: {Type: String, Default: "", AllowedPattern: '\d*', Description: Facts a second that one claw may publish to one instance. 0 for no limit.}
   Lease: {Type: String, Default: "", AllowedPattern: '|[1-9]\d*[smhd]?', Description: "How long a claim lasts, such as 15m."}
@@ -52,6 +56,7 @@ Globals:
     Environment:
       Variables:
         FACTBUS_DYNAMODB: !Ref Table
+        FACTBUS_DYNAMODB_ENDPOINT: !Ref DynamoDbEndpoint
         FACTBUS_SHARDS: !Ref Shards
         FACTBUS_SOCKETS_URL: !Sub https://${SocketApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/bus
         FACTBUS_RATE_LIMIT: !Ref RateLimit
