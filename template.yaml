@@ -255,6 +255,29 @@ Resources:
         Stream: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/mcp/{id}"}}
         StreamKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/mcp/{id}"}}
 
+  DashboardFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/dashboard
+      MemorySize: 128
+      Policies: [!Ref MayRead, !Ref MayWrite]
+      Events:
+        Page: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/"}}
+        PageKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}"}}
+        Assets: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/assets/{file+}"}}
+        AssetsKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/assets/{file+}"}}
+        OpenApi: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/openapi.json"}}
+        OpenApiKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/openapi.json"}}
+
+  MetricsFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/metrics
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite]
+      Events:
+        Metrics: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/metrics"}}
+        MetricsKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/metrics"}}
+
   AdminFunction:
     Type: AWS::Serverless::Function
     Properties:
@@ -468,6 +491,12 @@ Resources:
             CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad
             OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac
             FunctionAssociations: [{EventType: viewer-request, FunctionARN: !GetAtt SocketPath.FunctionARN}]
+          # The dashboard's files, whose paths change with their content. A first visit then wakes no function for each.
+          - PathPattern: /assets/*
+            TargetOriginId: RestApi
+            ViewerProtocolPolicy: https-only
+            Compress: true
+            CachePolicyId: 658327ea-f89d-4fab-a63d-7e88639e58f6 # CachingOptimized
         CustomErrorResponses: # or a refusal would be cached, and given to others
           - {ErrorCode: 400, ErrorCachingMinTTL: 0}
           - {ErrorCode: 403, ErrorCachingMinTTL: 0}

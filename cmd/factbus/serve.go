@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -15,6 +16,7 @@ import (
 
 func serveCommand() *cobra.Command {
 	config := server.Config{Policy: rules.DefaultPolicy()}
+	var log settings.Log
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the bus",
@@ -27,6 +29,7 @@ func serveCommand() *cobra.Command {
 			if err := completeConfig(&config, cmd.Flags()); err != nil {
 				return err
 			}
+			slog.SetDefault(log.Logger(cmd.ErrOrStderr()))
 			bus, err := server.Start(cmd.Context(), config)
 			if err != nil {
 				return err
@@ -38,6 +41,7 @@ func serveCommand() *cobra.Command {
 	cmd.Flags().StringVar(&config.Listen, "listen", defaultAddress, "the `host:port` to listen on; any but loopback needs keys")
 	addStorageFlags(cmd, &config.Storage, "the `folder` to keep the data in (default ~/.factbus)")
 	cmd.Flags().AddGoFlagSet(settings.PolicyFlags(&config.Policy))
+	cmd.Flags().AddGoFlagSet(log.Flags())
 	return cmd
 }
 
@@ -57,7 +61,7 @@ func completeConfig(config *server.Config, flags *pflag.FlagSet) (err error) {
 }
 
 func greet(out io.Writer, bus *server.Server, storage server.Storage) {
-	fmt.Fprintf(out, "factbus is running at %s\nIts data is in %s\n", bus.URL, storage)
+	fmt.Fprintf(out, "factbus is running at %s\nOpen that URL for the dashboard.\nIts data is in %s\n", bus.URL, storage)
 	if bus.FirstKey != "" {
 		fmt.Fprintf(out, "\nOther machines can reach this address, so every request needs a key.\nThis is the admin key. It is shown only now:\n\n  %s\n", bus.FirstKey)
 	}

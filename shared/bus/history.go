@@ -3,6 +3,7 @@ package bus
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"factbus/shared/protocol"
 	"factbus/shared/rules"
@@ -16,28 +17,27 @@ func (b *Bus) History(ctx context.Context, stepSeconds, count *int) (history pro
 	if err != nil {
 		return history, err
 	}
-	published, publishedFrom, publishedErr := b.byStep(ctx, steps, store.Log, allFacts)
+	accepted, acceptedFrom, acceptedErr := b.byStep(ctx, steps, store.Log, allFacts)
 	ended, endedFrom, endedErr := b.byStep(ctx, steps, store.Due, endedFacts)
-	if err := cmp.Or(publishedErr, endedErr); err != nil {
+	if err := cmp.Or(acceptedErr, endedErr); err != nil {
 		return history, err
 	}
 	history.StepSeconds = int(steps.Length.Seconds())
-	from := max(publishedFrom, endedFrom)
-	share := b.sampleShare(ended[from:])
-	var sampled []store.Hit
-	for _, hits := range ended[from:] {
-		sampled, history.Sampled = append(sampled, spread(hits, share)...), history.Sampled || len(hits) > share
+	from := max(acceptedFrom, endedFrom)
+	all := slices.Concat(accepted[from:], ended[from:])
+	share := b.sampleShare(all)
+	var picked []store.Hit
+	for _, hits := range all {
+		picked, history.Sampled = append(picked, spread(hits, share)...), history.Sampled || len(hits) > share
 	}
 	t := b.begin(ctx)
-	t.heads(heads.idsIn(sampled)) // in one round trip
+	t.fetch(keysOf(heads, heads.idsIn(picked))...) // in one round trip
+	sample := func(hits []store.Hit) rules.Sample {
+		found := t.heads(heads.idsIn(spread(hits, share)))
+		return rules.Sample{Heads: slices.DeleteFunc(found, func(h *rules.Head) bool { return h == nil }), Of: len(hits)}
+	}
 	for step := from; step < steps.Count; step++ {
-		var sample []*rules.Head
-		for _, h := range t.heads(heads.idsIn(spread(ended[step], share))) {
-			if h != nil {
-				sample = append(sample, h)
-			}
-		}
-		history.Points = append(history.Points, steps.Point(step, len(published[step]), len(ended[step]), sample))
+		history.Points = append(history.Points, steps.Point(step, sample(accepted[step]), sample(ended[step])))
 	}
 	return history, t.commit()
 }

@@ -40,11 +40,11 @@ type History struct {
 	StepSeconds int `json:"step_seconds"`
 	// Points come oldest first. Steps from before the bound on the cost was reached are left out.
 	Points []Point `json:"points"`
-	// Sampled says that all but Published is estimated from a sample.
+	// Sampled says that the points are estimated from a sample.
 	Sampled bool `json:"sampled"`
 }
 
-// Point is one step of a History. The waits are of the facts that ended in it, for their last claim.
+// Point is one step of a History. It counts tasks. The waits are of those that ended in it, for their last claim.
 type Point struct {
 	Start       float64  `json:"start"`
 	Published   int      `json:"published"`

@@ -34,22 +34,35 @@ func (s Steps) Start(step int) Time { return s.First.Add(time.Duration(step) * s
 // Of is the step that holds a time.
 func (s Steps) Of(t Time) int { return int(t.Sub(s.First) / s.Length) }
 
-// Point sums up a step in which some facts were published and others ended. sample stands for those that ended.
-func (s Steps) Point(step, published, ended int, sample []*Head) protocol.Point {
-	point := protocol.Point{Start: s.Start(step).Seconds(), Published: published}
-	var waits []Time
-	for _, h := range sample {
-		if h.State == protocol.Resolved {
-			point.Resolved++
-		} else if h.IsDeadLetter() {
-			point.DeadLetters++
+// A Sample is some heads that stand for a number of facts.
+type Sample struct {
+	Heads []*Head
+	Of    int
+}
+
+// tasks estimates how many of the facts are tasks in one of the states.
+func (s Sample) tasks(states ...protocol.State) int {
+	count := 0
+	for _, h := range s.Heads {
+		if h.IsTask() && slices.Contains(states, h.State) {
+			count++
 		}
-		if h.ClaimedAt != 0 {
+	}
+	return int(math.Round(float64(count*s.Of) / float64(max(len(s.Heads), 1))))
+}
+
+// Point sums up a step by the facts that were accepted in it, and those that ended in it.
+func (s Steps) Point(step int, accepted, ended Sample) protocol.Point {
+	point := protocol.Point{
+		Start:     s.Start(step).Seconds(),
+		Published: accepted.tasks(protocol.States...), Resolved: ended.tasks(protocol.Resolved), DeadLetters: ended.tasks(protocol.Dead),
+	}
+	var waits []Time
+	for _, h := range ended.Heads {
+		if h.IsTask() && h.ClaimedAt != 0 {
 			waits = append(waits, h.Waited)
 		}
 	}
-	scaled := func(count int) int { return int(math.Round(float64(count*ended) / float64(max(len(sample), 1)))) }
-	point.Resolved, point.DeadLetters = scaled(point.Resolved), scaled(point.DeadLetters)
 	if slices.Sort(waits); len(waits) > 0 {
 		point.MedianWait, point.LongestWait = new(waits[len(waits)/2].Seconds()), new(waits[len(waits)-1].Seconds())
 	}

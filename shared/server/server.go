@@ -14,8 +14,11 @@ import (
 
 	"factbus/shared/api"
 	"factbus/shared/bus"
+	"factbus/shared/dashboard"
 	"factbus/shared/hub"
 	"factbus/shared/mcpbus"
+	"factbus/shared/metrics"
+	"factbus/shared/openapi"
 	"factbus/shared/protocol"
 	"factbus/shared/rules"
 )
@@ -42,11 +45,12 @@ type Server struct {
 	store     *OpenStore
 	bus       *bus.Bus
 	hub       hub.Hub
+	meter     *metrics.Meter
 }
 
 // Start takes the port and opens the store. On an address that is not loopback it makes sure that the bus has a key.
 func Start(ctx context.Context, config Config) (_ *Server, err error) {
-	s := new(Server)
+	s := &Server{meter: metrics.NewMeter()}
 	defer func() {
 		if err != nil {
 			_ = s.release() // the first error is the one to tell
@@ -65,6 +69,7 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 		Store:     s.store.Store,
 		Policy:    config.Policy,
 		Sockets:   &s.hub,
+		Meter:     s.meter,
 		Keyless:   loopback,
 		Restarted: true,
 		SeenEvery: 2*time.Second + 4*lag,
@@ -82,9 +87,12 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 }
 
 func (s *Server) routes() []api.Route {
-	return append(slices.Concat(api.Routes(), mcpbus.Routes(s.bus)),
+	rest := s.meter.Time(api.Routes())
+	return append(slices.Concat(rest, dashboard.Routes(), mcpbus.Routes(s.bus)),
 		api.Route{Pattern: "GET /ws/{id}", Needs: protocol.Reader, Endpoint: api.Endpoint{Stream: s.hub.Serve(s.bus)}},
 		api.Route{Pattern: "GET /admin/export", Needs: protocol.Admin, Summary: "Export the whole bus as JSON Lines", Endpoint: api.Endpoint{Stream: s.export}},
+		openapi.Route(rest),
+		metrics.Route(s.bus, s.meter),
 	)
 }
 

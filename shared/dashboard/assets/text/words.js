@@ -1,0 +1,62 @@
+import { t } from "./language.js";
+
+/** @type {Map<string, import("./language.js").Phrase>} */
+const words = new Map([
+  ["created", "Scheduled"],
+  ["published", "Waiting"],
+  ["claimed", "Running"],
+  ["resolved", "Resolved"],
+  ["dead", "Dead"],
+
+  ["ttl_expired", "Nobody claimed it in time"],
+  ["attempts_exhausted", "Out of attempts"],
+  ["cancelled", "Cancelled"],
+  ["input_dead", "An input died"],
+
+  ["superseded", "Superseded"],
+  ["refuted", "Refuted"],
+  ["contested", "Contested"],
+  ["asserted", "Asserted"],
+  ["corroborated", "Corroborated"],
+  ["consensus", "Consensus"],
+
+  ["active", "Active"],
+  ["degraded", "Degraded"],
+  ["isolated", "Isolated"],
+  ["offline", "Offline"],
+
+  ["unclaimed", "A claw is free"],
+  ["offered", "Offered"],
+  ["all_busy", "All busy"],
+  ["stranded", "No claw can take it"],
+
+  ["reader", "Reader"],
+  ["agent", "Agent"],
+  ["admin", "Admin"],
+
+  ["connect", "Connected"],
+  ["publish", "Published"],
+  ["claim", "Claimed"],
+  ["release", "Released"],
+  ["resolve", "Resolved"],
+  ["fail", "Failed"],
+  ["lapse", "Lapsed"],
+  ["corroborate", "Corroborated"],
+  ["contradict", "Contradicted"],
+
+  ["fact_available", "Published"],
+  ["fact_claimed", "Claimed"],
+  ["fact_progress", "Progress"],
+  ["fact_resolved", "Resolved"],
+  ["fact_dead", "Dead"],
+  ["fact_trust_changed", "Trust"],
+  ["fact_superseded", "Superseded"],
+  ["fact_changed", "Changed"],
+  ["claw_state_changed", "Claw"],
+]);
+
+/** Turns one of the protocol's words into one for people. @param {string} name */
+export function word(name) {
+  const known = words.get(name);
+  return known ? t(known) : name;
+}

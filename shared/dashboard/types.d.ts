@@ -1,0 +1,157 @@
+// What the scripts read of the bus's answers, and the types that they share. openapi.json has the answers in full.
+
+type Role = "reader" | "agent" | "admin";
+type State = "created" | "published" | "claimed" | "resolved" | "dead";
+type Trust = "superseded" | "refuted" | "contested" | "asserted" | "corroborated" | "consensus";
+type ClawState = "active" | "degraded" | "isolated" | "offline";
+type Reason = "ttl_expired" | "attempts_exhausted" | "cancelled" | "input_dead";
+type Cause = "not_waiting" | "inputs" | "retry" | "delay" | "no_task" | "offered" | "unclaimed" | "all_busy" | "stranded";
+type Gate = "priority_range" | "exclude_superseded" | "min_epistemic_rank" | "min_confidence" | "subject_key_patterns" | "modes" | "semantic_kinds";
+type Obstacle = "" | "no_slot" | "isolated" | "offline" | "not_listening" | "no_interest" | Gate;
+type Filter = Record<Gate, unknown> & Record<"capability_offer" | "domain_interests" | "fact_type_patterns", string[]>;
+
+interface Fact {
+  fact_id: string;
+  fact_type: string;
+  semantic_kind: string;
+  mode: string;
+  source_claw_id: string;
+  priority: number;
+  effective_priority: number;
+  ttl_seconds: number;
+  effective_confidence: number | null;
+  domain_tags: string[];
+  need_capabilities: string[];
+  parent_fact_id: string;
+  causation_chain: string[];
+  subject_key: string;
+  supersedes: string;
+  superseded_by: string;
+  idempotency_key: string;
+  sequence_number: number;
+  after: string[];
+  state: State;
+  state_since: number;
+  claimed_by: string | null;
+  claimed_at: number | null;
+  lease_expires_at: number | null;
+  dead_reason: Reason | "";
+  attempt: number;
+  max_attempts: number;
+  last_error: string;
+  progress: string;
+  epistemic_state: Trust;
+  corroborations: string[];
+  contradictions: string[];
+  version: number;
+}
+
+interface Claw {
+  claw_id: string;
+  name: string;
+  description: string;
+  state: ClawState;
+  reliability_score: number;
+  acceptance_filter: Filter;
+  max_concurrent_claims: number;
+  held_claims: number;
+  sockets: number;
+  transmit_error_counter: number;
+  connected_at: number;
+  last_heartbeat: number;
+}
+
+interface Action {
+  timestamp: number;
+  action: string;
+  fact_id: string;
+  detail: string;
+}
+interface Identity {
+  key_id: string;
+  name: string;
+  role: Role;
+}
+interface Verdict {
+  claw_id: string;
+  name: string;
+  obstacle: Obstacle;
+  filter: Filter;
+  held_claims: number;
+  max_concurrent_claims: number;
+}
+interface Why {
+  cause: Cause;
+  until?: number;
+  awaits: string[];
+  offered_to?: string;
+  claws: Verdict[];
+  more_claws: number;
+}
+interface Queue {
+  fact_type: string;
+  need_capabilities: string[];
+  domain_tags: string[];
+  depth: number;
+  fact_id: string;
+  wait_seconds: number;
+  cause: Cause;
+}
+interface Lapsing {
+  fact_id: string;
+  fact_type: string;
+  claw_id: string;
+  lapses_at: number;
+}
+
+interface Overview {
+  waiting: number;
+  running: number;
+  dead_letters: number;
+  live_claws: number;
+  queues: Queue[];
+  lapsing: Lapsing[];
+  isolated: Claw[];
+  partial: boolean;
+}
+
+interface Point {
+  start: number;
+  published: number;
+  resolved: number;
+  dead_letters: number;
+  median_wait_seconds: number | null;
+  longest_wait_seconds: number | null;
+}
+
+interface Schema {
+  fact_type: string;
+  version: string;
+  description: string;
+  fields: { name: string; type: string; required: boolean; description: string }[];
+}
+
+interface BusEvent {
+  event_type: string;
+  timestamp: number;
+  fact?: Fact;
+  claw_id?: string;
+  detail?: string | { old_state: string; new_state: string };
+}
+
+/** A string is always shown as text. */
+type Child = Node | string | number | false | null | undefined | Child[];
+
+/** The part of the URL after #: /section/id?query */
+interface Place {
+  section: string;
+  id: string;
+  query: URLSearchParams;
+}
+
+interface Page {
+  /** Reads what the page needs, and returns what draws it. That runs again each second, so that times stay true. */
+  load(place: Place): Promise<() => Child>;
+  /** Whether an event calls for another load. */
+  concerns(event: BusEvent, place: Place): boolean;
+}
