@@ -19,11 +19,11 @@ type write struct {
 	before, after *rules.Head // of a head: the step that this write takes
 }
 
-// put stages a record that was loaded or assumed absent.
+// put stages a record that was loaded, or is known to be absent.
 func (t *tx) put(key store.Key, value any, entries ...store.Entry) *write {
 	c := t.cells[key]
 	c.value = value
-	t.writes = append(t.writes, write{Write: store.Write{Key: key, Expect: c.Version, Entries: entries}, value: value})
+	t.writes = append(t.writes, write{Write: store.Write{Key: key, Expect: c.Version, Unseen: c.unseen, Entries: entries}, value: value})
 	return &t.writes[len(t.writes)-1]
 }
 

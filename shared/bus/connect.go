@@ -27,7 +27,7 @@ func (b *Bus) Connect(ctx context.Context, r protocol.ConnectRequest) (protocol.
 
 func (t *tx) register(c *rules.Claw) {
 	t.saveClaw(c)
-	t.assumeAbsent(slots.key(c.ID))
+	t.knownAbsent(slots.key(c.ID))
 	t.put(slots.key(c.ID), new(rules.Slots))
 }
 

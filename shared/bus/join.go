@@ -26,7 +26,7 @@ func (t *tx) link(join *rules.Head, inputs []*rules.Head) {
 		}
 		if place := join.Await(input); place > 0 {
 			link := linkKey(input.ID, place)
-			t.assumeAbsent(link)
+			t.knownAbsent(link)
 			t.put(link, &join.ID)
 			t.saveHead(input)
 		}

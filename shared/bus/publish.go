@@ -19,12 +19,12 @@ func (b *Bus) Publish(ctx context.Context, r protocol.PublishRequest) (fact *pro
 	if err != nil {
 		return nil, false, err
 	}
-	id, repeatable := draft.ID()
+	id, repeatable := draft.ID(b.clock().Now)
 	var counted bool   // against the rate limit, which a second attempt must not do again
 	var proposed int64 // the sequence number of this call's last attempt
 	fact, err = transact(ctx, b, func(t *tx) (*protocol.Fact, error) {
 		if !repeatable && proposed == 0 {
-			t.assumeAbsent(heads.key(id), bodies.key(id))
+			t.knownAbsent(heads.key(id), bodies.key(id))
 		}
 		source, err := t.authenticate(protocol.Credentials{ClawID: r.SourceClawID, Token: r.Token}, draftKeys(draft, id)...)
 		if err != nil {
@@ -96,7 +96,7 @@ func (t *tx) accept(source *rules.Claw, d rules.Draft, id string, isResult bool)
 }
 
 func (t *tx) insert(f rules.Fact) {
-	t.assumeAbsent(heads.key(f.ID), bodies.key(f.ID))
+	t.knownAbsent(heads.key(f.ID), bodies.key(f.ID))
 	t.put(bodies.key(f.ID), f.Body)
 	t.cells[heads.key(f.ID)].value, t.cells[heads.key(f.ID)].saved = f.Head, new(rules.Head)
 	t.openType(f.Type)

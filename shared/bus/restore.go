@@ -25,7 +25,7 @@ func (t *tx) restore(l line) error {
 func (t *tx) restoreFact(f rules.Fact) {
 	f.Resume(t.Clock)
 	if f.Voted {
-		t.assumeAbsent(ballots.key(f.ID))
+		t.knownAbsent(ballots.key(f.ID))
 		t.put(ballots.key(f.ID), &f.Votes)
 	}
 	if f.Subject != "" {

@@ -37,8 +37,9 @@ type tx struct {
 
 type cell struct {
 	store.Record
-	value any         // Record.Value decoded, as this attempt has changed it
-	saved *rules.Head // of a head: a copy, as it was last read or put
+	value  any         // Record.Value decoded, as this attempt has changed it
+	unseen bool        // see knownAbsent
+	saved  *rules.Head // of a head: a copy, as it was last read or put
 }
 
 func (b *Bus) begin(ctx context.Context) *tx {
@@ -136,11 +137,11 @@ func decode[T any](key store.Key, data []byte) (*T, error) {
 	return value, nil
 }
 
-// assumeAbsent spares a read. If the guess is wrong, the commit conflicts.
-func (t *tx) assumeAbsent(absent ...store.Key) {
+// knownAbsent spares the reading of records that cannot exist: their id is new and random, or the commit is conditional on a record that comes with them.
+func (t *tx) knownAbsent(absent ...store.Key) {
 	for _, key := range absent {
 		if t.cells[key] == nil {
-			t.cells[key] = new(cell)
+			t.cells[key] = &cell{unseen: true}
 		}
 	}
 }

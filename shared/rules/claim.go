@@ -64,7 +64,7 @@ func (h *Head) Resolve(hold protocol.Hold, results int, now Time) (repeat bool, 
 func (h *Head) ResultIDs() []string {
 	ids := make([]string, h.Results)
 	for i := range ids {
-		ids[i] = DeriveID("result", h.ID, strconv.FormatInt(h.Sequence, 10), strconv.Itoa(i))
+		ids[i] = dated(DeriveID("result", h.ID, strconv.Itoa(i), strconv.FormatInt(h.Sequence, 10)), Time(h.Sequence))
 	}
 	return ids
 }

@@ -101,16 +101,17 @@ func CheckObject(field string, value protocol.JSON) (protocol.JSON, error) {
 }
 
 // ID returns the id that the fact will have. It is repeatable if sending the draft again gives the same one.
-func (d Draft) ID() (id string, repeatable bool) {
+func (d Draft) ID(now Time) (id string, repeatable bool) {
 	switch {
 	case d.IdempotencyKey != "":
 		return DeriveID("idempotency", d.IdempotencyKey), true
 	case d.CreatedAt != nil:
 		head, body := d.parts("")
 		body.Payload = nil
-		return DeriveID("resend", string(jsonio.Encode(head)), string(jsonio.Encode(body)), string(d.Payload)), true
+		id = DeriveID("resend", string(jsonio.Encode(head)), string(jsonio.Encode(body)), string(d.Payload))
+		return dated(id, Time(*d.CreatedAt*1e6)), true
 	}
-	return NewID(), false
+	return dated(NewID(), now), false
 }
 
 // CheckRepeat says whether the draft may be answered with the fact that already has its id.

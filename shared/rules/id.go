@@ -35,5 +35,13 @@ func DeriveID(parts ...string) string {
 	return idEncoding.EncodeToString(sum[:15])[:IDLength]
 }
 
+// dated starts a fact's id with a time in seconds, which leaves it 70 of its bits.
+// Facts of the same age then lie together, so the embedded store appends where it would otherwise rewrite.
+func dated(id string, at Time) string {
+	var seconds [4]byte
+	binary.BigEndian.PutUint32(seconds[:], uint32(at/1e6)<<2)
+	return idEncoding.EncodeToString(seconds[:])[:6] + id[6:]
+}
+
 // IsID reports whether text could be an id. Other text names nothing, and need not be looked up.
 func IsID(text string) bool { return len(text) == IDLength && strings.Trim(text, idAlphabet) == "" }

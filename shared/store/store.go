@@ -76,6 +76,7 @@ type Record struct {
 type Write struct {
 	Key     Key
 	Expect  Version // 0 if the record must not exist
+	Unseen  bool    // the caller knows that it does not, so a store that would have to look need not
 	Value   []byte
 	Entries []Entry // one at most for each Index
 	Tally   string  // the label that a Tallier counts the record under, if any

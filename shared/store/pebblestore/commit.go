@@ -46,12 +46,13 @@ func (s *Store) enqueue(writes []store.Write) (*group, error) {
 		return nil, err
 	}
 	defer s.inUse.RUnlock()
-	keys := make([]store.Key, len(writes))
+	keys, current := make([]store.Key, len(writes)), make([]*stored, len(writes))
 	for i, w := range writes {
-		keys[i] = w.Key
+		if keys[i] = w.Key; w.Unseen {
+			current[i] = absent
+		}
 	}
-	current, err := s.lockCurrent(keys)
-	if err != nil {
+	if err := s.lockCurrent(keys, current); err != nil {
 		return nil, err
 	}
 	defer s.mu.Unlock()

@@ -35,6 +35,15 @@ func appendEntryKey(dst []byte, e store.Entry) []byte {
 	return append(appendText(append(dst, entryPrefix, byte(e.Index)), e.Partition), e.Sort...)
 }
 
+// splitByKind ends a table file where a family of records or an index ends. Each of those mostly grows
+// at its end, and a file that reached from one end to the next would overlap, and so rewrite, all between.
+func splitByKind(start []byte) (policy pebble.SpanPolicy, end []byte, err error) {
+	if len(start) < 2 {
+		return policy, nil, nil
+	}
+	return policy, []byte{start[0], start[1] + 1}, nil
+}
+
 func appendText(dst []byte, text string) []byte {
 	return append(binary.AppendUvarint(dst, uint64(len(text))), text...)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"slices"
 
 	"github.com/cockroachdb/pebble/v2"
 
@@ -16,8 +17,8 @@ func (s *Store) Get(_ context.Context, keys ...store.Key) ([]store.Record, error
 		return nil, err
 	}
 	defer s.inUse.RUnlock()
-	found, err := s.lockCurrent(keys)
-	if err != nil {
+	found := make([]*stored, len(keys))
+	if err := s.lockCurrent(keys, found); err != nil {
 		return nil, err
 	}
 	s.mu.Unlock()
@@ -28,35 +29,33 @@ func (s *Store) Get(_ context.Context, keys ...store.Key) ([]store.Record, error
 	return records, nil
 }
 
-// lockCurrent returns the records with s.mu held, unless it fails. It reads the disk without the lock:
-// a write meanwhile would be in the cache, unless that has aged twice since.
-func (s *Store) lockCurrent(keys []store.Key) ([]*stored, error) {
-	found := make([]*stored, len(keys))
+// lockCurrent fills in the records not yet found, and returns with s.mu held unless it fails.
+// It reads the disk without the lock: a write meanwhile would be in the cache, unless that has aged twice since.
+func (s *Store) lockCurrent(keys []store.Key, found []*stored) error {
 	s.mu.Lock()
-	for {
-		missed := false
-		for i, key := range keys {
-			found[i] = s.recent.get(key)
-			missed = missed || found[i] == nil
-		}
-		if !missed {
-			return found, nil
-		}
-		generation := s.recent.generation
-		s.mu.Unlock()
-		for i, key := range keys {
-			if found[i] == nil {
-				var err error
-				if found[i], err = readRecord(s.db, key); err != nil {
-					return nil, err
-				}
+	for i, key := range keys {
+		found[i] = cmp.Or(s.recent.get(key), found[i])
+	}
+	if !slices.Contains(found, nil) {
+		return nil
+	}
+	generation := s.recent.generation
+	s.mu.Unlock()
+	for i, key := range keys {
+		if found[i] == nil {
+			var err error
+			if found[i], err = readRecord(s.db, key); err != nil {
+				return err
 			}
 		}
-		if s.mu.Lock(); s.recent.generation <= generation+1 {
-			s.refresh(keys, found)
-			return found, nil
-		}
 	}
+	if s.mu.Lock(); s.recent.generation > generation+1 {
+		s.mu.Unlock()
+		clear(found)
+		return s.lockCurrent(keys, found)
+	}
+	s.refresh(keys, found)
+	return nil
 }
 
 // refresh replaces what was written during a read from the disk, and remembers the rest.

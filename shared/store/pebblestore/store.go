@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	blockCacheSize  = 64 << 20
-	largestMemtable = 32 << 20
+	cacheSize       = 96 << 20 // the two memtables come out of it
+	largestMemtable = 16 << 20
 )
 
 var errClosed = errors.New("pebblestore: closed")
@@ -88,7 +88,7 @@ func (s *Store) open(files vfs.FS) error {
 	}
 	options := &pebble.Options{
 		FS:                    files,
-		CacheSize:             blockCacheSize,
+		CacheSize:             cacheSize,
 		MemTableSize:          s.disk.memtableSize(),
 		FormatMajorVersion:    pebble.FormatValueSeparation,
 		L0CompactionThreshold: 4,
@@ -96,6 +96,7 @@ func (s *Store) open(files vfs.FS) error {
 		Logger:                logger{s},
 	}
 	options.Levels[0].FilterPolicy = bloom.FilterPolicy(10) // every publish looks up ids that are absent
+	options.Experimental.SpanPolicyFunc = splitByKind
 	var err error
 	if s.db, err = pebble.Open(s.dir, options); err != nil {
 		return err
