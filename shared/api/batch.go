@@ -2,18 +2,15 @@ package api
 
 import (
 	"context"
-	"net/http"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"factbus/shared/bus"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
 
-// batch runs each item through the endpoint that would serve it alone. They run side by side, and so share syncs.
+// batch runs each item through the endpoint that would serve it alone.
 func batch(routes []Route) Endpoint {
 	endpoints := map[string]Endpoint{}
 	for _, route := range routes {
@@ -37,22 +34,10 @@ func batch(routes []Route) Endpoint {
 		if in.Requests == nil || len(in.Requests) > protocol.MaxBatch {
 			return answer{}, refusal.New(refusal.Invalid, "requests must be a list of at most %d, each {path, body}", protocol.MaxBatch)
 		}
-		if err := b.Admit(ctx); err != nil {
-			return answer{}, err
-		}
 		responses := make([]protocol.BatchAnswer, len(in.Requests))
-		var workers sync.WaitGroup
-		var taken atomic.Int64
 		shareSlots := slices.ContainsFunc(in.Requests, func(item protocol.BatchItem) bool { return item.Path != "/facts" })
-		for range min(len(responses), b.Parallelism(shareSlots)) {
-			workers.Go(func() {
-				for i := taken.Add(1) - 1; i < int64(len(responses)); i = taken.Add(1) - 1 {
-					responses[i] = run(ctx, b, in.Requests[i])
-				}
-			})
-		}
-		workers.Wait()
-		return answer{status: http.StatusOK, body: protocol.BatchResponse{Responses: responses}}, nil
+		err := b.Together(ctx, len(responses), shareSlots, func(ctx context.Context, i int) { responses[i] = run(ctx, b, in.Requests[i]) })
+		return ok(protocol.BatchResponse{Responses: responses}, err)
 	}))
 }
 

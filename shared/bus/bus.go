@@ -14,7 +14,6 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 
-	"factbus/shared/protocol"
 	"factbus/shared/rules"
 	"factbus/shared/store"
 )
@@ -57,6 +56,7 @@ type Bus struct {
 
 	topics    *lru.Cache[string, rules.Topic] // by lane; neither these nor schemas ever change
 	schemas   *lru.Cache[store.Key, *knownSchema]
+	decoded   *lru.Cache[revision, rules.Claw]
 	limiters  *lru.Cache[string, *rate.Limiter]
 	announced *lru.Cache[bodyID, *rules.Body] // nil unless CacheFor is set
 	waiters   waiters
@@ -77,6 +77,7 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 		log:      cmp.Or(config.Log, slog.Default()),
 		topics:   newCache[string, rules.Topic](50_000),
 		schemas:  newCache[store.Key, *knownSchema](1000),
+		decoded:  newCache[revision, rules.Claw](1024),
 		limiters: newCache[string, *rate.Limiter](100_000),
 		waiters:  waiters{byFact: map[string]map[*waiter]struct{}{}, stopped: make(chan struct{})},
 	}
@@ -122,16 +123,4 @@ func (b *Bus) resumeSequence(ctx context.Context) error {
 		b.sequence.Store(numberOf(newest[0].Sort))
 	}
 	return err
-}
-
-// Parallelism is how many of one claw's writes are worth running at once.
-// Where commits are slow, those that share its slots would only conflict, and a write that loses is paid for too.
-func (b *Bus) Parallelism(shareSlots bool) int {
-	switch {
-	case !b.store.Traits().Frugal:
-		return protocol.MaxBatch
-	case shareSlots:
-		return 1
-	}
-	return 4
 }

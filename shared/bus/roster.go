@@ -57,9 +57,7 @@ func (b *Bus) Activity(ctx context.Context, id string, limit *int) (protocol.Act
 		if err != nil {
 			return nil, err
 		}
-		for _, a := range slices.Backward(cmp.Or(t.slots(id), new(rules.Slots)).Recent) {
-			actions = append(actions, protocol.Action{Timestamp: a.At.Seconds(), Action: a.Verb, FactID: a.Fact})
-		}
+		actions = cmp.Or(t.slots(id), new(rules.Slots)).Recent.Show()
 		published, err := b.recentlyPublished(ctx, c, most)
 		for _, h := range published {
 			actions = append(actions, protocol.Action{Timestamp: rules.Time(h.Sequence).Seconds(), Action: "publish", FactID: h.ID, Detail: h.Type})

@@ -8,29 +8,18 @@ import (
 	"factbus/shared/refusal"
 )
 
-// recentActions keeps Slots within the one kilobyte that DynamoDB bills as a unit.
-const recentActions = 12
-
 // Slots is what a claw holds. It is committed with each head that changes hands, so the two always agree.
 type Slots struct {
 	Held    []string `cbor:"1,keyasint,omitempty"`
 	FreedAt Time     `cbor:"2,keyasint,omitempty"`
 	// Recent rides along because the record is written anyway.
-	Recent []Action `cbor:"3,keyasint,omitempty"`
+	Recent Activity `cbor:"3,keyasint,omitempty"`
 
 	// The state of paced dispatch.
 	Offers    []string `cbor:"4,keyasint,omitempty"`
 	OfferedAt Time     `cbor:"5,keyasint,omitempty"`
 	Missed    int      `cbor:"6,keyasint,omitempty"`
 	RestUntil Time     `cbor:"7,keyasint,omitempty"`
-}
-
-// Action is one thing that a claw did to a fact.
-type Action struct {
-	_    struct{} `cbor:",toarray"`
-	At   Time
-	Verb string
-	Fact string
 }
 
 // Free is how many more facts the claw may claim.
@@ -73,10 +62,4 @@ func SlotsTouched(before, after *Head) []string {
 		}
 	}
 	return claws
-}
-
-// Note adds to the claw's recent activity.
-func (s *Slots) Note(verb, fact string, now Time) {
-	kept := s.Recent[max(0, len(s.Recent)-recentActions+1):]
-	s.Recent = append(slices.Clip(kept), Action{At: now, Verb: verb, Fact: fact})
 }

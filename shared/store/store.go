@@ -33,6 +33,17 @@ type Store interface {
 	Traits() Traits
 }
 
+type deferringKey struct{}
+
+// Deferring lets the commits made under a context return before they are durable. The caller
+// then commits once without it, before it tells anyone of them.
+func Deferring(ctx context.Context) context.Context {
+	return context.WithValue(ctx, deferringKey{}, true)
+}
+
+// IsDeferring reports whether a context came from Deferring.
+func IsDeferring(ctx context.Context) bool { return ctx.Value(deferringKey{}) != nil }
+
 // Tallier is a Store that can count its records by their Tally without reading them.
 type Tallier interface {
 	Tallies() map[string]int

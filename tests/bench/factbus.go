@@ -48,7 +48,9 @@ func field(json []byte, name string) string {
 	return string(value)
 }
 
-func (c *claw) draft(fields, payload string) string { return `{` + c.who + `,` + fields + `,"payload":` + payload + `}` }
+func (c *claw) draft(fields, payload string) string {
+	return `{` + c.who + `,` + fields + `,"payload":` + payload + `}`
+}
 
 func (c *claw) publish(fields, payload string) string {
 	return field(c.call("POST", "/facts", c.draft(fields, payload)), "fact_id")

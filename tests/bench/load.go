@@ -56,7 +56,9 @@ func inTurns(measures ...func() float64) []float64 {
 	return medians
 }
 
-func percentile(samples []float64, p int) float64 { return slices.Sorted(slices.Values(samples))[len(samples)*p/100] }
+func percentile(samples []float64, p int) float64 {
+	return slices.Sorted(slices.Values(samples))[len(samples)*p/100]
+}
 
 func milliseconds(start time.Time) float64 { return time.Since(start).Seconds() * 1000 }
 

@@ -3,24 +3,40 @@ package durability
 
 import (
 	"crypto/rand"
+	"encoding/json"
 	"strings"
 	"sync"
 	"testing"
 
+	"factbus/shared/protocol"
 	"factbus/tests/conformance/wire"
 )
 
 // A ledger is what one worker was told: the last state that the bus acknowledged for each of its facts.
 type ledger struct {
 	*wire.Claw
-	told map[string]string
+	told    map[string]string
+	batches bool
 }
 
 func newLedgers(t *testing.T, workers int) (ledgers []*ledger) {
-	for range workers {
-		ledgers = append(ledgers, &ledger{wire.Connect(t, wire.Obj{"max_concurrent_claims": 1000}), map[string]string{}})
+	for i := range workers {
+		ledgers = append(ledgers, &ledger{wire.Connect(t, wire.Obj{"max_concurrent_claims": 1000}), map[string]string{}, i%2 == 1})
 	}
 	return ledgers
+}
+
+// post sends a write alone or through /batch, which waits for its sync another way.
+func (l *ledger) post(url, path string, body wire.Obj) (wire.Reply, error) {
+	if !l.batches {
+		return wire.Do("POST", url+path, body)
+	}
+	r, err := wire.Do("POST", url+"/batch", wire.Obj{"requests": []wire.Obj{{"path": path, "body": body}}})
+	var batch protocol.BatchResponse
+	if err != nil || r.Status != 200 || json.Unmarshal(r.Body, &batch) != nil {
+		return r, err
+	}
+	return wire.Reply{Status: batch.Responses[0].Status, Body: batch.Responses[0].Body}, nil
 }
 
 // work publishes, claims and resolves, and returns the first answer that is not an acknowledgement. Its Status is 0 if none came.
@@ -30,7 +46,7 @@ func (l *ledger) work(url string, cycles, payloadBytes int, acknowledged func())
 		for noise.Len() < payloadBytes {
 			noise.WriteString(rand.Text())
 		}
-		r, err := wire.Do("POST", url+"/facts", wire.Obj{
+		r, err := l.post(url, "/facts", wire.Obj{
 			"fact_type": "task", "source_claw_id": l.ID, "token": l.Token, "ttl_seconds": 86400, "payload": wire.Obj{"noise": noise.String()},
 		})
 		if err != nil || r.Status != 201 {
@@ -40,7 +56,7 @@ func (l *ledger) work(url string, cycles, payloadBytes int, acknowledged func())
 		l.told[id] = "published"
 		for _, step := range [][2]string{{"claim", "claimed"}, {"resolve", "resolved"}} {
 			body := wire.Obj{"claw_id": l.ID, "token": l.Token, "lease_seconds": 86400, "result_facts": []wire.Obj{{"fact_type": "result"}}}
-			if r, err = wire.Do("POST", url+"/facts/"+id+"/"+step[0], body); err != nil || r.Status != 200 {
+			if r, err = l.post(url, "/facts/"+id+"/"+step[0], body); err != nil || r.Status != 200 {
 				return r
 			}
 			l.told[id] = step[1]

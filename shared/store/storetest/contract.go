@@ -23,6 +23,7 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		"a record made again has a new version":    neverReusesVersions,
 		"racing commits lose no update":            losesNoUpdate,
 		"the largest commit and get fit":           takesTheLimits,
+		"deferred commits build on each other":     defersCommits,
 		"a scan keeps to its range and order":      scansRanges,
 		"entries follow their record":              movesEntries,
 		"a walk merges partitions":                 walks,

@@ -87,3 +87,14 @@ func walks(s subject) {
 		slices.Reverse(want)
 	}
 }
+
+func defersCommits(s subject) {
+	for i := range 20 {
+		write := s.put("a", "x", store.Entry{Index: store.Ready, Partition: "p", Sort: fmt.Sprint(i % 3)})
+		if err := s.Commit(store.Deferring(s.Context()), write); err != nil {
+			s.Fatal(err)
+		}
+	}
+	s.commit(nil)
+	s.lists(store.Range{Index: store.Ready, Partition: "p"}, 10, "a@1")
+}
