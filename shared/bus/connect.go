@@ -11,6 +11,9 @@ const tokenLength = 32
 
 // Connect registers a claw.
 func (b *Bus) Connect(ctx context.Context, r protocol.ConnectRequest) (protocol.Connection, error) {
+	if r.Lasting {
+		return b.lasting(ctx, r, nil)
+	}
 	id, token := rules.NewID(), rules.RandomText(tokenLength)
 	return transact(ctx, b, func(t *tx) (protocol.Connection, error) {
 		c, err := rules.NewClaw(r, id, token, t.Now)
@@ -21,8 +24,12 @@ func (b *Bus) Connect(ctx context.Context, r protocol.ConnectRequest) (protocol.
 			c.Touch(t.config.SeenEvery, t.Now)
 			t.register(c)
 		}
-		return protocol.Connection{ClawID: id, Name: c.Name, State: protocol.Active, Reliability: c.Reliability(t.Now), Token: token}, nil
+		return t.connection(c, token), nil
 	})
+}
+
+func (t *tx) connection(c *rules.Claw, token string) protocol.Connection {
+	return protocol.Connection{ClawID: c.ID, Name: c.Name, State: c.Status(t.Clock).State, Reliability: c.Reliability(t.Now), Token: token}
 }
 
 func (t *tx) register(c *rules.Claw) {

@@ -12,30 +12,39 @@ import (
 // Lasting returns the claw that a name stands for under the request's key, and registers it if it is new.
 // It serves callers that keep no token. What the request declares replaces what the claw declared before.
 func (b *Bus) Lasting(ctx context.Context, r protocol.ConnectRequest) (protocol.Credentials, error) {
+	c, err := b.lasting(ctx, r, new(rules.Cursor))
+	return protocol.Credentials{ClawID: c.ClawID, Token: c.Token}, err
+}
+
+func (b *Bus) lasting(ctx context.Context, r protocol.ConnectRequest, cursor *rules.Cursor) (none protocol.Connection, _ error) {
 	if err := b.Admit(ctx); err != nil {
-		return protocol.Credentials{}, err
+		return none, err
 	}
-	keyID, _ := Bearer(ctx)
-	who := rules.LastingCredentials(b.secret, keyID, r.Name)
-	return transact(ctx, b, func(t *tx) (protocol.Credentials, error) {
+	owner, _ := Bearer(ctx)
+	if cursor == nil { // so that it never shares a name with a claw that senses
+		owner += "/connect"
+	}
+	who := rules.LastingCredentials(b.secret, owner, r.Name)
+	return transact(ctx, b, func(t *tx) (protocol.Connection, error) {
 		declared, err := rules.NewClaw(r, who.ClawID, who.Token, t.Now)
 		if err != nil {
-			return who, err
+			return none, err
 		}
-		switch known := t.claw(who.ClawID); {
+		known := t.claw(who.ClawID)
+		switch {
 		case known == nil:
-			declared.Cursor = new(rules.Cursor)
-			declared.Touch(t.config.SeenEvery, t.Now)
-			t.register(declared)
+			known, declared.Cursor = declared, cursor
+			known.Touch(t.config.SeenEvery, t.Now)
+			t.register(known)
 		case known.Retired:
-			return who, refusal.New(refusal.Unavailable, "this name's claw was silent too long and is being removed; try again shortly").After(time.Second)
+			return none, refusal.New(refusal.Unavailable, "this name's claw has retired and is being removed; try again shortly").After(time.Second)
 		default:
 			if known.Redeclare(declared) {
 				t.saveClaw(known)
 			}
 			t.touch(known)
 		}
-		return who, nil
+		return t.connection(known, who.Token), nil
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"net/http"
-	"slices"
 
 	"factbus/shared/protocol"
 )
@@ -19,16 +18,14 @@ func (c *Client) Claws(ctx context.Context) iter.Seq2[protocol.Claw, error] {
 	return list[protocol.Claw](ctx, c, "/claws", nil)
 }
 
-// Capabilities lists, sorted, what the claws offer that are neither offline nor isolated.
-func (c *Client) Capabilities(ctx context.Context) (offered []string, err error) {
-	for claw, err := range c.Claws(ctx) {
-		if err != nil {
-			return nil, err
-		}
-		if claw.State == protocol.Active || claw.State == protocol.Degraded {
-			offered = append(offered, claw.Capabilities...)
-		}
-	}
-	slices.Sort(offered)
-	return slices.Compact(offered), nil
+// Skills lists what the live claws offer.
+func (c *Client) Skills(ctx context.Context) ([]protocol.Skill, error) {
+	claws, err := Collect(c.Claws(ctx), -1)
+	return protocol.SkillsOf(claws), err
+}
+
+// Capabilities names the Skills.
+func (c *Client) Capabilities(ctx context.Context) ([]string, error) {
+	skills, err := c.Skills(ctx)
+	return protocol.CapabilitiesOf(skills), err
 }

@@ -8,10 +8,13 @@ import (
 	"strings"
 
 	"factbus/shared/protocol"
+	"factbus/shared/refusal"
+	"factbus/shared/rules"
 )
 
-// A thread is a conversation: the tasks whose type is this and the thread's name.
-const threadPrefix = "thread."
+// ThreadPrefix and a thread's name make the type of each task in that conversation.
+// A thread that is named by a fact's id goes on from that fact.
+const ThreadPrefix = "thread."
 
 // MaxTurns bounds what a worker reads of a thread, and so how long one may be.
 const MaxTurns = 100
@@ -31,7 +34,7 @@ func (c *Client) NextTurn(ctx context.Context, d *protocol.Draft, thread string,
 	if !threadName.MatchString(thread) {
 		return fmt.Errorf("a thread's name is up to 60 letters, digits, - and _, not %q", thread)
 	}
-	d.Type = threadPrefix + thread
+	d.Type = ThreadPrefix + thread
 	turns, first := 0, ""
 	for f, err := range c.Query(ctx, protocol.Query{Type: d.Type}) {
 		if err != nil {
@@ -62,10 +65,18 @@ func (e *ThreadFullError) Error() string {
 
 // History returns the answered turns that came before a fact in its thread, oldest first. A fact in no thread has none.
 func (c *Client) History(ctx context.Context, of *protocol.Fact) (history []Turn, err error) {
-	if name, ok := strings.CutPrefix(of.Type, threadPrefix); !ok || !threadName.MatchString(name) {
+	name, ok := strings.CutPrefix(of.Type, ThreadPrefix)
+	if !ok || !threadName.MatchString(name) {
 		return nil, nil
 	}
 	turns, err := Collect(c.Query(ctx, protocol.Query{Type: of.Type, State: protocol.Resolved}), MaxTurns)
+	if rules.IsID(name) {
+		if first, err := c.Fact(ctx, name); err == nil {
+			turns = append(turns, first)
+		} else if refusal.CodeOf(err) != refusal.NotFound {
+			return nil, err
+		}
+	}
 	for _, f := range slices.Backward(turns) {
 		if f.Sequence >= of.Sequence || len(f.ResultIDs) == 0 {
 			continue

@@ -33,6 +33,8 @@ type ConnectRequest struct {
 	Name        string `json:"name"`
 	Description string `json:"description,omitzero"`
 	MaxClaims   *int   `json:"max_concurrent_claims,omitzero"`
+	// Lasting asks for the same claw whenever the same key brings the same name, so a program that restarts need keep no token.
+	Lasting bool `json:"lasting,omitzero"`
 	Filter
 }
 
