@@ -244,6 +244,23 @@ Resources:
         Activity: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/claws/{id}/activity"}}
         ActivityKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/claws/{id}/activity"}}
 
+  A2aFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/a2a
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite, !Ref MayDelete]
+      Events:
+        Call: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/a2a"}}
+        CallKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/a2a"}}
+        CallOne: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/a2a/{id}"}}
+        CallOneKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/a2a/{id}"}}
+        Card: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/.well-known/agent-card.json"}}
+        CardKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/.well-known/agent-card.json"}}
+        CardAll: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/a2a/.well-known/agent-card.json"}}
+        CardAllKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/a2a/.well-known/agent-card.json"}}
+        CardOne: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/a2a/{id}/.well-known/agent-card.json"}}
+        CardOneKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/a2a/{id}/.well-known/agent-card.json"}}
+
   McpFunction:
     Type: AWS::Serverless::Function
     Properties:
@@ -497,6 +514,12 @@ Resources:
             ViewerProtocolPolicy: https-only
             Compress: true
             CachePolicyId: 658327ea-f89d-4fab-a63d-7e88639e58f6 # CachingOptimized
+          - PathPattern: "*/agent-card.json"
+            TargetOriginId: RestApi
+            ViewerProtocolPolicy: https-only
+            CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad
+            OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac
+            FunctionAssociations: [{EventType: viewer-request, FunctionARN: !GetAtt CardHost.FunctionARN}]
         CustomErrorResponses: # or a refusal would be cached, and given to others
           - {ErrorCode: 400, ErrorCachingMinTTL: 0}
           - {ErrorCode: 403, ErrorCachingMinTTL: 0}
@@ -508,6 +531,18 @@ Resources:
           - {ErrorCode: 502, ErrorCachingMinTTL: 0}
           - {ErrorCode: 503, ErrorCachingMinTTL: 0}
           - {ErrorCode: 504, ErrorCachingMinTTL: 0}
+  CardHost:
+    Type: AWS::CloudFront::Function
+    Properties:
+      Name: !Sub ${AWS::StackName}-${AWS::Region}-card-host
+      AutoPublish: true
+      FunctionConfig: {Runtime: cloudfront-js-2.0, Comment: An A2A card must name the host that its reader asked}
+      FunctionCode: |
+        function handler(event) {
+          var request = event.request;
+          request.headers['x-forwarded-host'] = {value: request.headers.host.value};
+          return request;
+        }
   SocketPath:
     Type: AWS::CloudFront::Function
     Properties:

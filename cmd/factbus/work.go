@@ -33,7 +33,8 @@ On Ctrl-C or SIGTERM, running tasks have --grace to finish. A second signal hand
 		Example: `  factbus work --capability shout -- tr a-z A-Z
   factbus work --capability research --openclaw researcher --thinking low
   factbus work --capability summarize --chat http://localhost:11434/v1 --model llama3.2 --concurrency 4
-  factbus work --type 'invoice.*' --webhook http://localhost:5678/webhook/invoices`,
+  factbus work --type 'invoice.*' --webhook http://localhost:5678/webhook/invoices
+  factbus work --a2a http://localhost:9999`,
 	}
 	flags := cmd.Flags()
 	addFilterFlags(cmd, &config.Filter)

@@ -22,6 +22,7 @@ type handlerFlags struct {
 	openClaw            handlers.OpenClaw
 	chat                handlers.Chat
 	chatURL, webhookURL string
+	a2aURL              string
 	headers             []string
 }
 
@@ -33,6 +34,7 @@ func (h *handlerFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&h.chat.Model, "model", "", "the `name` of the model to ask; openclaw/AGENT on an OpenClaw gateway")
 	flags.StringVar(&h.chat.System, "system", "", "the model's system `prompt`")
 	flags.StringVar(&h.webhookURL, "webhook", "", "post each payload to this `URL`")
+	flags.StringVar(&h.a2aURL, "a2a", "", "pass each task to the A2A agent at this `URL`, with $FACTBUS_A2A_KEY as its key")
 	flags.StringArrayVarP(&h.headers, "header", "H", nil, "a `header` to send, as 'Name: value'")
 }
 
@@ -44,7 +46,7 @@ type way struct {
 	build  func() (worker.Handler, error)
 }
 
-func (h *handlerFlags) ways(args []string, config *worker.Config) []way {
+func (h *handlerFlags) ways(cmd *cobra.Command, args []string, config *worker.Config) []way {
 	return []way{
 		{"-- COMMAND", len(args) > 0, nil, func() (worker.Handler, error) {
 			_, err := exec.LookPath(args[0])
@@ -65,11 +67,12 @@ func (h *handlerFlags) ways(args []string, config *worker.Config) []way {
 			address, header, err := h.endpoint("--webhook", h.webhookURL)
 			return handlers.Webhook{URL: address, Header: header}, err
 		}},
+		{"--a2a", h.a2aURL != "", []string{"header"}, func() (worker.Handler, error) { return h.a2aHandler(cmd, config) }},
 	}
 }
 
 func (h *handlerFlags) handler(cmd *cobra.Command, args []string, config *worker.Config) (worker.Handler, error) {
-	ways := h.ways(args, config)
+	ways := h.ways(cmd, args, config)
 	chosen := slices.DeleteFunc(slices.Clone(ways), func(w way) bool { return !w.chosen })
 	var names []string
 	for _, w := range ways {
@@ -90,11 +93,15 @@ func (h *handlerFlags) chatHandler() (_ worker.Handler, err error) {
 	if h.chat.Model == "" {
 		return nil, errors.New("--chat needs --model NAME")
 	}
-	if key := strings.TrimSpace(os.Getenv("FACTBUS_CHAT_KEY")); key != "" {
-		h.headers = append(h.headers, "Authorization: Bearer "+key)
-	}
+	h.bearKey("FACTBUS_CHAT_KEY")
 	h.chat.URL, h.chat.Header, err = h.endpoint("--chat", h.chatURL)
 	return h.chat, err
+}
+
+func (h *handlerFlags) bearKey(variable string) {
+	if key := strings.TrimSpace(os.Getenv(variable)); key != "" {
+		h.headers = append(h.headers, "Authorization: Bearer "+key)
+	}
 }
 
 // endpoint reads a URL and the headers for it. Its errors repeat neither, as both may hold secrets.

@@ -52,7 +52,10 @@ func (s *Stack) startEdge() error {
 			}
 		}
 		proxy := httputil.ReverseProxy{
-			Rewrite:      func(r *httputil.ProxyRequest) { r.SetURL(origins[chosen.TargetOriginID]) },
+			Rewrite: func(r *httputil.ProxyRequest) {
+				r.SetURL(origins[chosen.TargetOriginID])
+				r.Out.Header["X-Forwarded-Host"] = r.In.Header["X-Forwarded-Host"] // CloudFront passes it on, where this proxy would not
+			},
 			ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) },
 		}
 		proxy.ServeHTTP(w, r)

@@ -69,17 +69,22 @@ func read(w http.ResponseWriter, r *http.Request) (in request, err error) {
 			return in, refusal.New(refusal.Invalid, "the query string cannot be read (%.100v); percent-encode its values", err)
 		}
 	}
+	in.body, err = ReadBody(w, r)
+	return in, err
+}
+
+// ReadBody reads a request's body, up to the limit.
+func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	// The length is only the client's word, so it reserves no more than one fact needs.
 	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), protocol.MaxPayloadBytes)+bytes.MinRead))
-	_, err = body.ReadFrom(http.MaxBytesReader(w, r.Body, protocol.MaxRequestBytes))
+	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, protocol.MaxRequestBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return in, refusal.New(refusal.TooLarge, "the request is over the limit of 2 MiB; send less at once, or store the data elsewhere and send its URL")
+		return nil, refusal.New(refusal.TooLarge, "the request is over the limit of 2 MiB; send less at once, or store the data elsewhere and send its URL")
 	}
 	if err != nil {
-		return in, refusal.New(refusal.NotJSON, "the request's body was cut short; send it again")
+		return nil, refusal.New(refusal.NotJSON, "the request's body was cut short; send it again")
 	}
-	in.body = body.Bytes()
-	return in, nil
+	return body.Bytes(), nil
 }
 
 // run calls the endpoint, and makes an answer of whatever comes of it.

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"factbus/shared/a2abus"
 	"factbus/shared/api"
 	"factbus/shared/bus"
 	"factbus/shared/dashboard"
@@ -89,7 +90,7 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 
 func (s *Server) routes() []api.Route {
 	rest := s.meter.Time(api.Routes())
-	return append(slices.Concat(rest, dashboard.Routes(), mcpbus.Routes(s.bus)),
+	return append(slices.Concat(rest, dashboard.Routes(), mcpbus.Routes(s.bus), a2abus.OneMachine.Routes(s.bus)),
 		api.Route{Pattern: "GET /ws/{id}", Needs: protocol.Reader, Endpoint: api.Endpoint{Stream: s.hub.Serve(s.bus)}},
 		api.Route{Pattern: "GET /admin/export", Needs: protocol.Admin, Summary: "Export the whole bus as JSON Lines", Endpoint: api.Endpoint{Stream: s.export}},
 		openapi.Route(rest),
