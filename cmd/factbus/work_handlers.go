@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"factbus/shared/handlers"
+	"factbus/shared/plan"
 	"factbus/shared/worker"
 )
 
@@ -24,6 +25,8 @@ type handlerFlags struct {
 	chatURL, webhookURL string
 	a2aURL              string
 	headers             []string
+	supervise           bool
+	run                 plan.Plan
 }
 
 func (h *handlerFlags) add(cmd *cobra.Command) {
@@ -35,6 +38,8 @@ func (h *handlerFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&h.chat.System, "system", "", "the model's system `prompt`")
 	flags.StringVar(&h.webhookURL, "webhook", "", "post each payload to this `URL`")
 	flags.StringVar(&h.a2aURL, "a2a", "", "pass each task to the A2A agent at this `URL`, with $FACTBUS_A2A_KEY as its key")
+	flags.BoolVar(&h.supervise, "supervise", false, "take each task for a goal, as factbus run does; by default for the capability supervise, 16 at once, an hour each")
+	addRunFlags(flags, &h.run)
 	flags.StringArrayVarP(&h.headers, "header", "H", nil, "a `header` to send, as 'Name: value'")
 }
 
@@ -68,6 +73,7 @@ func (h *handlerFlags) ways(cmd *cobra.Command, args []string, config *worker.Co
 			return handlers.Webhook{URL: address, Header: header}, err
 		}},
 		{"--a2a", h.a2aURL != "", []string{"header"}, func() (worker.Handler, error) { return h.a2aHandler(cmd, config) }},
+		{"--supervise", h.supervise, runFlags, func() (worker.Handler, error) { return h.superviseHandler(cmd, config) }},
 	}
 }
 

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"factbus/shared/client"
+	"factbus/shared/plan"
+	"factbus/shared/supervisor"
+)
+
+func (o *order) start(cmd *cobra.Command, goal string, bus *client.Client) error {
+	p, err := o.plan(cmd, goal)
+	if err != nil {
+		return err
+	}
+	needed := p
+	if o.dryRun && len(p.Steps) == 0 {
+		needed.Reviewer, needed.Writer = plan.Nobody, plan.Nobody
+	}
+	live, err := bus.Capabilities(cmd.Context())
+	if err == nil {
+		if err = o.inFile(needed.CheckOffered(live)); err != nil {
+			err = exitError{exitNobody, errors.New(printable(err.Error()))}
+		}
+	}
+	shown := o.dryRun && len(p.Steps) > 0
+	if err != nil && !shown && (!o.wait || exitCode(err) != exitNobody) {
+		return err
+	}
+	if err != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "factbus: warning:", err)
+	}
+	if shown {
+		return printAnswer(cmd, "", string(p.YAML()))
+	}
+	run, err := supervisor.Start(cmd.Context(), bus, p, enclosingTask(bus))
+	if err != nil {
+		return err
+	}
+	if o.dryRun {
+		return o.sit(cmd, bus, run, run.Plan)
+	}
+	return o.sit(cmd, bus, run, run.Finish)
+}
+
+// plan takes each setting from the flags, or else from the file.
+func (o *order) plan(cmd *cobra.Command, goal string) (p plan.Plan, err error) {
+	if o.file == "" && strings.TrimSpace(goal) == "" {
+		return p, errors.New("say what to do: give GOAL, -f FILE or --resume ID")
+	}
+	if o.file != "" {
+		text, err := readText(cmd, o.file)
+		if err != nil {
+			return p, err
+		}
+		if p, err = plan.Parse(text); err != nil {
+			return p, o.inFile(err)
+		}
+	}
+	o.settings.Goal = goal
+	p = o.settings.Or(p).Or(plan.Defaults())
+	return p, p.Check()
+}
+
+func (o *order) inFile(err error) error {
+	if err == nil || o.file == "" || o.file == "-" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", o.file, err)
+}
