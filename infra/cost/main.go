@@ -42,7 +42,7 @@ func (r *report) idleStack() usage { return r.idleSweep.total().times(minutesInA
 
 func (r *report) printOperations(out io.Writer) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	defer table.Flush()
+	defer flush(table)
 	fmt.Fprintln(table, "OPERATION\tROUND TRIPS\tREAD UNITS\tWRITE UNITS\tFAN-OUT READS\tMESSAGES\t$ A MILLION")
 	row := func(name string, c cost) {
 		all := c.total()
@@ -80,7 +80,7 @@ func (r *report) printOperations(out io.Writer) {
 
 func (r *report) printBills(out io.Writer) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	defer table.Flush()
+	defer flush(table)
 	fmt.Fprintln(table, "DOLLARS\tREST API\tCLOUDFRONT\tSOCKETS\tLAMBDA\tREADS\tWRITES\tTOTAL")
 	row := func(name string, u usage) {
 		fmt.Fprint(table, name)
@@ -101,4 +101,10 @@ func (r *report) printBills(out io.Writer) {
 	row("  which saves", sum(r.plain.total().times(million), batched.times(-1)))
 	row("an idle socket's month", r.idleSocket())
 	row("an idle stack's month", r.idleStack())
+}
+
+func flush(table *tabwriter.Writer) {
+	if err := table.Flush(); err != nil {
+		log.Fatal(err)
+	}
 }
