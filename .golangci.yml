@@ -27,7 +27,7 @@ linters:
       ignore-rules: [cancelled]
   exclusions:
     rules:
-      - { path: tests/conformance/, text: dot.imports }
+      - { path: "tests/(conformance|aws)/", text: dot.imports }
       # These stand in for method expressions, whose receiver comes first.
       - { path: shared/api/routes.go, text: context-as-argument }
 

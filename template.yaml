@@ -465,6 +465,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       CodeUri: build/functions/sweeper
+      MemorySize: 1769 # a whole processor, since one instance does all the deadlines
       Timeout: 60
       Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite, !Ref MayDelete, !Ref MayPost]
       EventInvokeConfig: {MaximumRetryAttempts: 0} # the next minute's call is the retry
