@@ -3,6 +3,7 @@ package bus
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 )
 
@@ -30,6 +31,9 @@ func (b *Bus) openFormat(ctx context.Context) error {
 		if m == nil {
 			m = &meta{Format: Format, Secret: []byte(rand.Text())}
 			t.put(metaKey, m)
+		}
+		if m.Importing && b.config.Restarted {
+			return errors.New("an import into it did not finish, so some of its data is missing; run factbus import again with the whole file")
 		}
 		b.secret = m.Secret
 		return m.check()

@@ -144,6 +144,9 @@ func (in *importer) flush(also func(*tx)) error {
 		for _, l := range pending {
 			err = cmp.Or(err, t.restore(l))
 		}
+		for i := range t.writes {
+			t.writes[i].after = nil // nothing happens to these facts now, so nothing is logged or counted
+		}
 		also(t)
 		return err
 	})

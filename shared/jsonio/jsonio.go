@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"reflect"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -24,6 +25,17 @@ var options = json.JoinOptions(
 	json.Deterministic(true),
 )
 
+var decodeOptions = json.JoinOptions(options, json.WithUnmarshalers(json.UnmarshalFunc(wholeNumber)))
+
+// wholeNumber also takes 3.0 for 3, as Python writes a number that has been through a division.
+func wholeNumber(text []byte, n *int) error {
+	f, err := strconv.ParseFloat(string(text), 64)
+	if *n = int(f); string(text) != "null" && (err != nil || float64(*n) != f) {
+		return strconv.ErrSyntax
+	}
+	return nil
+}
+
 // Encode returns v as compact JSON. It panics on a type that has no JSON form.
 func Encode(v any) []byte {
 	data, err := json.Marshal(v, options)
@@ -39,7 +51,7 @@ func Decode(data []byte, v any) error {
 		return refusal.New(refusal.NotJSON, "the JSON is not UTF-8; save or send it as UTF-8")
 	}
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	err := json.Unmarshal(data, v, options)
+	err := json.Unmarshal(data, v, decodeOptions)
 	if err == nil {
 		return nil
 	}
@@ -60,6 +72,9 @@ func fieldName(pointer jsontext.Pointer) string {
 }
 
 func describe(t reflect.Type) string {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
 	switch t.Kind() {
 	case reflect.String:
 		return "a string"

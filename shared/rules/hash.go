@@ -28,7 +28,7 @@ type hashed struct {
 	Capabilities []protocol.JSON `json:"need_capabilities"`
 	Parent       protocol.JSON   `json:"-"`
 	Payload      protocol.JSON   `json:"-"`
-	Priority     protocol.JSON   `json:"-"`
+	Priority     protocol.JSON   `json:"priority"`
 	Source       protocol.JSON   `json:"-"`
 	TTL          protocol.JSON   `json:"ttl_seconds"`
 }
@@ -141,6 +141,7 @@ func (h hashed) spelledAs(sent []byte) hashed {
 	h.Depth = pick(request.Depth, protocol.JSON("0"), '0')
 	h.Confidence = pick(request.Confidence, h.Confidence, '0')
 	h.CreatedAt = pick(request.CreatedAt, h.CreatedAt, '0')
+	h.Priority = pick(request.Priority, h.Priority, '0')
 	h.TTL = pick(request.TTL, h.TTL, '0')
 	h.Type = pick(request.Type, h.Type, '"')
 	h.Tags, h.Capabilities = request.Tags, request.Capabilities

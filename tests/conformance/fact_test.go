@@ -71,6 +71,15 @@ func TestAPayloadComesBackAsSent(t *testing.T) {
 	}
 }
 
+func TestAWholeNumberMayHaveAPoint(t *testing.T) {
+	t.Parallel()
+	c := Connect(t, nil)
+	Has(t, c.PublishRaw(`"fact_type":"a","priority":2.0,"max_attempts":null`).Want(t, 201).Obj(), Obj{"priority": 2, "max_attempts": 3})
+	if r := c.PublishRaw(`"fact_type":"a","priority":2.5`).Want(t, 422); !strings.Contains(string(r.Body), "priority must be a whole number") {
+		t.Errorf("the refusal reads %s", r.Body)
+	}
+}
+
 func TestAResendMustEqualInEveryField(t *testing.T) {
 	t.Parallel()
 	ns, c := Unique(), Connect(t, nil)

@@ -66,6 +66,7 @@ func TestABadExportIsNamedAndAnImportGoesOn(t *testing.T) {
 	harness.Fails(t, "upgrade factbus", nil, edit(`"format":1`, `"format":2`)...)
 	harness.Fails(t, `state must be one of`, nil, edit(`"state":"resolved"`, `"state":"done"`)...)
 	harness.Fails(t, "cut short", nil, importing(whole[:bytes.LastIndex(whole, []byte(`{"end"`))])...)
+	harness.Fails(t, "did not finish", nil, "serve", "--listen", "127.0.0.1:0", "--data", dir)
 	harness.Succeeds(t, nil, importing(append([]byte("\uFEFF"), bytes.ReplaceAll(whole, []byte("\n"), []byte("\r\n\r\n"))...))...)
 	checkHoldsFormat1(t, dir)
 }
