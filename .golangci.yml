@@ -22,7 +22,7 @@ linters:
             - { pkg: factbus/shared/store/, desc: the operations know only the Store interface }
             - { pkg: net/http, desc: the operations know no transport }
     errcheck:
-      exclude-functions: [(io.Closer).Close, (*os.File).Close, (*factbus/shared/store/pebblestore.Store).Close, (net.Listener).Close, os.RemoveAll, fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+      exclude-functions: [(io.Closer).Close, (*os.File).Close, (*factbus/shared/store/pebblestore.Store).Close, (net.Listener).Close, (net.Conn).Close, (*github.com/coder/websocket.Conn).CloseNow, os.RemoveAll, fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     misspell:
       ignore-rules: [cancelled]
   exclusions:

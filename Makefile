@@ -1,6 +1,6 @@
 export AWS_EC2_METADATA_DISABLED = true
 
-.PHONY: build tools test interop lint stack functions deploy cost
+.PHONY: build tools test interop lint stack functions deploy cost soak bench dist
 
 build:
 	go build -o factbus ./cmd/factbus
@@ -9,7 +9,7 @@ tools:
 	@.ci/tools python
 
 test: tools
-	go test -count=1 -parallel 8 ./...
+	RAPID_SEED=1 go test -count=1 -parallel 8 ./...
 
 interop: tools
 	@.ci/tools node
@@ -20,6 +20,7 @@ lint:
 	@.ci/tools lint
 	go vet -tags interop ./...
 	.tools/lint/bin/golangci-lint run
+	cd tests/bench && ../../.tools/lint/bin/golangci-lint run
 
 # PARAMETERS sets the template's, as in `make stack PARAMETERS="Paced=true Lease=5m"`.
 stack: tools
@@ -35,3 +36,21 @@ deploy:
 
 cost: tools
 	@go run ./infra/cost
+
+# The random tests with fresh seeds and for longer, and then the fuzzers.
+FUZZTIME = 1m
+soak: tools
+	RAPID_CHECKS=5000 go test -count=1 -timeout 1h ./shared/rules
+	RAPID_CHECKS=5000 go test -count=1 -timeout 1h ./shared/bus -histories 60
+	go test -count=1 -timeout 1h ./tests/durability -kills 100
+	go test -run NONE -fuzz FuzzRequest -fuzztime $(FUZZTIME) ./shared/api
+	go test -run NONE -fuzz FuzzAppend -fuzztime $(FUZZTIME) ./shared/canon
+	go test -run NONE -fuzz FuzzMatch -fuzztime $(FUZZTIME) ./shared/glob
+
+# ONLY picks sections, as in `make bench ONLY=cycles`.
+bench: build
+	@.ci/tools bench
+	go run -C tests/bench . -only '$(ONLY)'
+
+dist:
+	@infra/dist
