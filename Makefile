@@ -1,4 +1,5 @@
 export AWS_EC2_METADATA_DISABLED = true
+BROWSER = tests/interop/browser
 
 .PHONY: build tools test interop lint stack functions deploy cost soak bench dist
 
@@ -14,12 +15,20 @@ test: tools
 interop: tools
 	@.ci/tools node
 	@.ci/tools langgraph
+	-@$(MAKE) --no-print-directory $(BROWSER)/node_modules
 	go test -count=1 -tags interop -timeout 25m ./tests/interop/...
 
-lint:
+lint: $(BROWSER)/node_modules
 	@.ci/tools lint
 	go vet -tags interop ./...
 	.tools/lint/bin/golangci-lint run
+	$(BROWSER)/node_modules/.bin/tsc --project $(BROWSER)
+	$(BROWSER)/node_modules/.bin/biome ci --error-on-warnings
+
+# What checks and tests the dashboard's scripts. Building needs none of it.
+$(BROWSER)/node_modules: $(BROWSER)/package-lock.json
+	npm ci --prefix $(BROWSER) --no-audit --no-fund
+	@touch $@
 	cd tests/bench && ../../.tools/lint/bin/golangci-lint run
 
 # PARAMETERS sets the template's, as in `make stack PARAMETERS="Paced=true Lease=5m"`.

@@ -83,6 +83,6 @@ func batchable() []Route {
 
 func health(b *bus.Bus, _ context.Context) (protocol.Health, error) { return b.Health(), nil }
 
-func disconnect(b *bus.Bus, ctx context.Context, id string, who protocol.Credentials) (protocol.ClawStatus, error) {
+func disconnect(b *bus.Bus, ctx context.Context, id string, who protocol.DisconnectRequest) (protocol.ClawStatus, error) {
 	return b.Disconnect(ctx, protocol.Credentials{ClawID: id, Token: who.Token})
 }

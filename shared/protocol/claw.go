@@ -53,6 +53,11 @@ type Credentials struct {
 	Token  string `json:"token"`
 }
 
+// DisconnectRequest is the body of POST /claws/{id}/disconnect.
+type DisconnectRequest struct {
+	Token string `json:"token"`
+}
+
 // Claw is a registered agent as the bus shows it.
 type Claw struct {
 	ID            string    `json:"claw_id"`

@@ -1,0 +1,99 @@
+package observe
+
+import (
+	"encoding/json"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"factbus/shared/api"
+	"factbus/tests/conformance/wire"
+)
+
+// Each route is called for real, and what went each way is held against the description by a library that we did not write.
+func TestEveryRouteFitsItsDescription(t *testing.T) {
+	bus, _ := serve(t)
+	described, err := openapi3.NewLoader().LoadFromData(get(t, bus.URL+"/openapi.json", http.StatusOK).Body)
+	if err == nil {
+		err = described.Validate(t.Context())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	called := map[string]bool{}
+	call := func(pattern, id string, body any, status int) wire.Obj {
+		t.Helper()
+		called[pattern] = true
+		method, path, _ := strings.Cut(pattern, " ")
+		operation := described.Paths.Value(path).GetOperation(method)
+		reply := wire.Call(t, method, strings.Replace(path, "{id}", id, 1), body).Want(t, status)
+		if sent, _ := json.Marshal(body); body != nil {
+			fits(t, pattern+" request", operation.RequestBody.Value.Content, sent)
+		}
+		if response := operation.Responses.Status(status); status >= http.StatusBadRequest {
+			fits(t, pattern+" refusal", operation.Responses.Default().Value.Content, reply.Body)
+		} else if response == nil {
+			t.Errorf("%s answered %d, which is not described", pattern, status)
+		} else if len(reply.Body) > 0 {
+			fits(t, pattern+" answer", response.Value.Content, reply.Body)
+		}
+		return reply.Obj()
+	}
+	useEveryRoute(call)
+	for _, route := range api.Routes() {
+		if !called[route.Pattern] {
+			t.Errorf("add a call of %s to useEveryRoute", route.Pattern)
+		}
+	}
+}
+
+func fits(t *testing.T, what string, content openapi3.Content, text []byte) {
+	t.Helper()
+	if err := content.Get("application/json").Schema.Value.VisitJSON(decode(t, text)); err != nil {
+		t.Errorf("%s: %.300v", what, err)
+	}
+}
+
+func useEveryRoute(call func(pattern, id string, body any, status int) wire.Obj) {
+	connect := func() wire.Obj {
+		c := call("POST /claws/connect", "", wire.Obj{"name": "claw"}, 200)
+		return wire.Obj{"claw_id": c["claw_id"], "token": c["token"]}
+	}
+	worker, voter := connect(), connect()
+	claw := worker["claw_id"].(string)
+	call("POST /claims/next", "", worker, 204)
+	draft := wire.Obj{"fact_type": "task", "source_claw_id": claw, "token": worker["token"], "payload": wire.Obj{"n": 1}}
+	fact := call("POST /facts", "", draft, 201)["fact_id"].(string)
+	call("POST /batch", "", wire.Obj{"requests": []wire.Obj{{"path": "/facts", "body": draft}}}, 200)
+	call("GET /facts/{id}/why", fact, nil, 200)
+	call("POST /claims/next", "", worker, 200)
+	call("POST /admin/claws/{id}/isolate", claw, nil, 200)
+	call("GET /overview", "", nil, 200)
+	call("POST /admin/claws/{id}/restore", claw, nil, 200)
+	for _, verb := range []string{"renew", "release", "claim", "fail", "cancel"} {
+		call("POST /facts/{id}/"+verb, fact, worker, 200)
+	}
+	call("GET /admin/dead-letter", "", nil, 200)
+	call("POST /admin/facts/{id}/redispatch", fact, nil, 200)
+	call("POST /facts/{id}/claim", fact, worker, 200)
+	call("POST /facts/{id}/claim", fact, voter, 409)
+	call("POST /facts/{id}/resolve", fact, wire.With(worker, wire.Obj{"result_facts": []wire.Obj{{"fact_type": "result"}}}), 200)
+	call("POST /facts/{id}/corroborate", fact, voter, 200)
+	call("POST /facts/{id}/contradict", fact, voter, 200)
+	call("PUT /schemas/{id}", "task", wire.Obj{"version": "1.0.0", "schema": wire.Obj{"properties": wire.Obj{"n": wire.Obj{"type": "integer"}}}}, 200)
+	call("POST /schemas/{id}/validate", "task", wire.Obj{"payload": wire.Obj{"n": "one"}}, 200)
+	key := call("POST /admin/keys", "", wire.Obj{"name": "spare"}, 200)["key_id"].(string)
+	for path, id := range map[string]string{
+		"/facts": "", "/facts/{id}": fact, "/facts/{id}/tree": fact, "/claws": "", "/claws/{id}": claw, "/claws/{id}/activity": claw,
+		"/schemas": "", "/schemas/{id}": "task", "/health": "", "/stats": "", "/whoami": "", "/history": "", "/admin/metrics": "", "/admin/keys": "",
+	} {
+		call("GET "+path, id, nil, 200)
+	}
+	call("DELETE /admin/keys/{id}", key, nil, 200)
+	call("DELETE /admin/facts/{id}", fact, nil, 200)
+	call("POST /admin/facts/cleanup", "", wire.Obj{"dry_run": true}, 200)
+	call("POST /claws/{id}/heartbeat", claw, nil, 200)
+	call("POST /claws/{id}/disconnect", claw, wire.Obj{"token": worker["token"]}, 200)
+}
