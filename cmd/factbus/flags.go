@@ -62,6 +62,7 @@ func offerChoices[T ~string](cmd *cobra.Command, flag string, choices []T) {
 
 func addFilterFlags(cmd *cobra.Command, f *protocol.Filter) {
 	flags := cmd.Flags()
+	flags.SortFlags = false // these read as one sentence
 	flags.StringSliceVarP(&f.CapabilityOffer, "capability", "c", nil, "facts that need one of these `capabilities`")
 	flags.StringSliceVar(&f.DomainInterests, "domain", nil, "or that have one of these domain `tags`")
 	flags.StringSliceVarP(&f.TypePatterns, "type", "t", nil, "or whose type matches one of these `globs`")

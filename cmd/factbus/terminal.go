@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -40,7 +41,7 @@ type statusLine struct{ out io.Writer }
 func (s statusLine) show(text string) {
 	if file, ok := s.out.(*os.File); ok && isTerminal(file) {
 		width, _, _ := term.GetSize(int(file.Fd())) // 0 if it is not known
-		fmt.Fprint(file, "\r\x1b[K", oneLine(text, max(width, 40)-1))
+		fmt.Fprint(file, "\r\x1b[K", oneLine(text, max(cmp.Or(width, 80)-1, 1)))
 	}
 }
 

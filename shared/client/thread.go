@@ -19,7 +19,7 @@ const ThreadPrefix = "thread."
 // MaxTurns bounds what a worker reads of a thread, and so how long one may be.
 const MaxTurns = 100
 
-var threadName = regexp.MustCompile(`^[\pL\pN_-]{1,60}$`)
+var threadName = regexp.MustCompile(`^[\pL\pN_-]+$`)
 
 // Turn is one finished exchange of a thread.
 type Turn struct {
@@ -32,7 +32,7 @@ type Turn struct {
 // It refuses a turn past the limit. Turns that died do not count.
 func (c *Client) NextTurn(ctx context.Context, d *protocol.Draft, thread string, limit int) error {
 	if !threadName.MatchString(thread) {
-		return fmt.Errorf("a thread's name is up to 60 letters, digits, - and _, not %q", thread)
+		return fmt.Errorf("a thread's name is letters, digits, - and _, not %q", thread)
 	}
 	d.Type = ThreadPrefix + thread
 	turns, first := 0, ""
