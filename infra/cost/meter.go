@@ -12,6 +12,7 @@ import (
 	"factbus/infra/template"
 	"factbus/localstack/stack"
 	"factbus/shared/bus"
+	"factbus/shared/store/dynamostore"
 )
 
 // An emulator cannot show how long Lambda bills. So that alone is assumed, from the calls that follow one another.
@@ -82,7 +83,7 @@ func (m *meter) bill(invocations []*stack.Invocation) (c cost) {
 			c.fanOut = sum(c.fanOut, used)
 		} else {
 			c.own = sum(c.own, used)
-			trips, _ := inSequence(slices.DeleteFunc(slices.Clone(invocation.Calls), func(call *stack.Call) bool { return call.Socket != "" }))
+			trips := inSequence(slices.DeleteFunc(slices.Clone(invocation.Calls), func(call *stack.Call) bool { return call.Socket != "" }))
 			c.roundTrips += trips
 		}
 	}
@@ -91,8 +92,8 @@ func (m *meter) bill(invocations []*stack.Invocation) (c cost) {
 
 func (m *meter) usageOf(invocation *stack.Invocation) usage {
 	var event struct {
-		HTTPMethod     string
-		RequestContext struct{ EventType string }
+		HTTPMethod, Body string
+		RequestContext   struct{ EventType string }
 	}
 	_ = json.Unmarshal(invocation.Event, &event) // the stack wrote it
 	used := usage{lambdaCalls: 1}
@@ -112,22 +113,21 @@ func (m *meter) usageOf(invocation *stack.Invocation) usage {
 			used.writeUnits += m.table.writeUnits(call)
 		}
 	}
-	steps, slept := inSequence(invocation.Calls)
-	took := timeToCompute + time.Duration(steps)*timeForACall + slept
+	took := timeToCompute + time.Duration(inSequence(invocation.Calls))*timeForACall
+	if used.messages > 0 && strings.Contains(event.Body, "subscribe") { // its catch-up waits for the indexes
+		took += new(dynamostore.Store).Traits().Lag
+	}
 	used.gbSeconds = took.Seconds() * float64(m.functions[invocation.Function].MemorySize) / 1024
 	return used
 }
 
-// inSequence finds the longest chain of calls that each began after the one before had ended, and the deliberate pauses in it.
-func inSequence(byEnd []*stack.Call) (steps int, slept time.Duration) {
+// inSequence finds the longest chain of calls that each began after the one before had ended.
+func inSequence(byEnd []*stack.Call) (steps int) {
 	var ended time.Time
 	for _, call := range byEnd {
-		if gap := call.Start.Sub(ended); gap > 0 {
-			if steps > 0 && gap > time.Second {
-				slept += gap
-			}
+		if call.Start.After(ended) {
 			steps, ended = steps+1, call.End
 		}
 	}
-	return steps, slept
+	return steps
 }

@@ -3,20 +3,14 @@
 package function
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
-	"math/rand/v2"
 	"os"
 	"strconv"
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/aws/retry"
-	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/credentials"
 
 	"factbus/shared/bus"
 	"factbus/shared/gateway"
@@ -62,29 +56,11 @@ func open(ctx context.Context, cacheFor time.Duration) (*home, error) {
 	if err != nil {
 		return nil, fmt.Errorf("FACTBUS_SHARDS: %w", err)
 	}
-	// Lambda puts all of this in the environment. The SDK's full search would add STS and SSO to every binary.
-	env, err := config.NewEnvConfig()
-	if err != nil {
-		return nil, err
-	}
-	account := aws.Config{Region: env.Region, Credentials: credentials.StaticCredentialsProvider{Value: env.Credentials}, Retryer: retryer}
-	if endpoint := cmp.Or(os.Getenv("FACTBUS_DYNAMODB_ENDPOINT"), env.BaseEndpoint); endpoint != "" {
-		account.BaseEndpoint = &endpoint
-	}
+	account := accountFromEnvironment()
 	table := dynamostore.New(account, os.Getenv("FACTBUS_DYNAMODB"), shards)
 	h := &home{policy: policy, sockets: gateway.New(account, os.Getenv("FACTBUS_SOCKETS_URL"), table)}
 	h.bus, err = bus.Open(ctx, bus.Config{Store: table, Policy: policy, Sockets: h.sockets, SeenEvery: seenEvery, PollEvery: pollEvery, CacheFor: cacheFor})
 	return h, err
-}
-
-// retryer comes back sooner than the SDK's own, which waits seconds: a connection often breaks while a function is frozen.
-func retryer() aws.Retryer {
-	return retry.NewStandard(func(o *retry.StandardOptions) {
-		o.MaxAttempts = 6
-		o.Backoff = retry.BackoffDelayerFunc(func(attempt int, _ error) (time.Duration, error) {
-			return rand.N(25 * time.Millisecond << attempt), nil
-		})
-	})
 }
 
 // start hands the process to Lambda, and never returns.
