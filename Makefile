@@ -22,6 +22,7 @@ lint: $(BROWSER)/node_modules
 	@.ci/tools lint
 	go vet -tags interop ./...
 	.tools/lint/bin/golangci-lint run
+	cd tests/bench && ../../.tools/lint/bin/golangci-lint run
 	$(BROWSER)/node_modules/.bin/tsc --project $(BROWSER)
 	$(BROWSER)/node_modules/.bin/biome ci --error-on-warnings
 
@@ -29,7 +30,6 @@ lint: $(BROWSER)/node_modules
 $(BROWSER)/node_modules: $(BROWSER)/package-lock.json
 	npm ci --prefix $(BROWSER) --no-audit --no-fund
 	@touch $@
-	cd tests/bench && ../../.tools/lint/bin/golangci-lint run
 
 # PARAMETERS sets the template's, as in `make stack PARAMETERS="Paced=true Lease=5m"`.
 stack: tools
