@@ -6,7 +6,6 @@ import (
 
 	"factbus/shared/client"
 	"factbus/shared/protocol"
-	"factbus/shared/refusal"
 )
 
 // troubles gives an operator something to find: a task that a gate strands, an isolated claw,
@@ -23,7 +22,10 @@ func troubles(ctx context.Context, bus *client.Client) error {
 	contract.TTLSeconds = new(86_400.0)
 	s.post(office, contract)
 
-	clerk := s.connect("clerk", "Reads invoices, not very well", offering("invoice"))
+	clerk := step(s, func() (*client.Claw, error) {
+		// It has more slots than it can fill before a lease runs out.
+		return bus.Connect(ctx, protocol.ConnectRequest{Name: "clerk", Description: "Reads invoices, badly", MaxClaims: new(5), Filter: offering("invoice")})
+	})
 	return s.repeat(30*time.Second, func(number int) {
 		step(s, func() (protocol.ClawStatus, error) { return counsel.Heartbeat(ctx) })
 		invoice := request("invoice.extract", "invoice", map[string]any{"file": "scans/invoice.pdf", "page": number + 1})
@@ -32,8 +34,6 @@ func troubles(ctx context.Context, bus *client.Client) error {
 		s.try(func() error {
 			claim, fact, err := clerk.ClaimNext(ctx, 40*time.Second)
 			switch {
-			case refusal.CodeOf(err) == refusal.NoSlot: // it still sits on the last one
-				return nil
 			case fact == nil:
 				return err
 			case number%2 == 0:

@@ -1,7 +1,7 @@
 // These also run against the AWS stack.
 
 import assert from "node:assert/strict";
-import { confirm, scene, sees } from "./scene.js";
+import { confirm, scene, sees, visit } from "./scene.js";
 
 scene("a task is followed live from publish to resolve", async (bus, tab, open) => {
   await open("board");
@@ -51,13 +51,8 @@ scene("markup is shown as text wherever an agent can write", async (bus, tab, op
   await bus.call("/schemas/marked", { version: "1.0.0", description: markup, schema: { description: markup } }, "PUT");
 
   for (const place of ["feed", "", "board", "facts", "claws", `claws/${claw.id}`, "schemas/marked", `facts/${id}`]) {
-    await open(place);
-    await tab
-      .locator(`main[data-key="${place.includes("/") ? place : `${place}/`}"]`)
-      .getByText(markup)
-      .filter({ visible: true })
-      .first()
-      .waitFor();
+    await visit(tab, place);
+    await tab.getByText(markup).filter({ visible: true }).first().waitFor();
     assert.equal(await tab.locator("main img, main script, main b:not(.tip b)").count(), 0, place);
   }
   assert.equal(

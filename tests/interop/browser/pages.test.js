@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { confirm, scene, sees } from "./scene.js";
+import { confirm, scene, sees, visit } from "./scene.js";
 
 scene("an empty bus shows how to connect, until a claw does", async (bus, tab, open) => {
   await open("");
@@ -89,9 +89,9 @@ scene(
     const long = "w".repeat(250);
     const claw = await bus.connect(long, { description: long, capability_offer: [long] });
     const id = await claw.publish(long, { need_capabilities: [long], subject_key: long, payload: { [long]: long } });
+    await open("");
     for (const place of ["", "board", "facts", `facts/${id}`, "claws", `claws/${claw.id}`, "schemas", "feed", "api"]) {
-      await open(place);
-      await tab.locator(`main[data-key="${place.includes("/") ? place : `${place}/`}"] h1`).waitFor();
+      await visit(tab, place);
       assert.equal(await tab.evaluate(() => document.documentElement.scrollWidth), 360, place);
     }
     await tab.getByRole("link", { name: "总览" }).waitFor();

@@ -39,3 +39,9 @@ export async function confirm(tab, name) {
   await tab.getByRole("button", { name }).click();
   await tab.getByRole("dialog").getByRole("button", { name }).click();
 }
+
+/** Moves to a page as a link would, without loading the dashboard anew. @type {(tab: Tab, place: string) => Promise<void>} */
+export async function visit(tab, place) {
+  await tab.evaluate((hash) => location.assign(hash), `#/${place}`);
+  await tab.locator(`main[data-key="${place.includes("/") ? place : `${place}/`}"] h1`).waitFor();
+}

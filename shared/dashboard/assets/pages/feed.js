@@ -22,8 +22,22 @@ let heard = 0;
 export function record({ event_type: type, timestamp: time, fact, claw_id, detail }) {
   const claw = claw_id ?? (type === "fact_available" ? fact?.source_claw_id : "") ?? "";
   const said = fact && ["fact_changed", "fact_dead"].includes(type) ? remark(fact) : detail;
-  entries.push({ serial: ++heard, time, type, factID: fact?.fact_id ?? "", factType: fact?.fact_type ?? "", claw, detail: said });
+  entries.push({
+    serial: ++heard,
+    time,
+    type: fact && type === "fact_changed" ? changeOf(fact) : type,
+    factID: fact?.fact_id ?? "",
+    factType: fact?.fact_type ?? "",
+    claw,
+    detail: said,
+  });
   if (entries.length > 2 * mostKept) entries.splice(0, mostKept);
+}
+
+/** Says more of a change that has no event of its own, where the fact tells. @param {Fact} fact */
+function changeOf({ state, attempt, dead_reason }) {
+  if (state === "created") return attempt > 0 ? "fail" : state;
+  return dead_reason === "ttl_expired" ? "expired" : "fact_changed";
 }
 
 /** What was there when the feed was paused. @type {Entry[] | undefined} */

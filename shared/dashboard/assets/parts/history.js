@@ -68,7 +68,7 @@ export async function loadPlots(place) {
         "div.halves.plots",
         {},
         card(t("Tasks per {0}", roughDuration(stepSecondsAt(place))), plot({ steps, series: counts, format: number, least: 4 }), legend(counts)),
-        card(t("Wait for a claim"), plot({ steps, series: waits, format: duration, least: 0.1 }), legend(waits)),
+        card(t("Wait for a claim"), plot({ steps, series: waits, format: duration, least: 0.1, units: [60, 3600] }), legend(waits)),
       ),
       isCut && h("p.muted.plots", {}, t("Earlier steps hold too many facts to read, and are left blank.")),
     ];

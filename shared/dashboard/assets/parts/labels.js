@@ -20,7 +20,7 @@ export const badge = (tone, label = word(tone)) => h("span.badge", { "data-tone"
 /** Nobody is waited for by a fact that is no task, and its expiry is no fault. @param {Fact} fact */
 export function stateBadge(fact) {
   if (!isTask(fact) && fact.state === "published") return badge("note", t("Published"));
-  if (!isTask(fact) && fact.dead_reason === "ttl_expired") return badge("offline", t("Expired"));
+  if (!isTask(fact) && fact.dead_reason === "ttl_expired") return badge("expired");
   return badge(fact.state);
 }
 

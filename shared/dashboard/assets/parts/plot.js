@@ -12,16 +12,17 @@ function ceiling(value) {
 }
 
 /**
- * Draws stacked bars and lines over time. A step without a point is left blank.
- * @param {{ steps: Step[], series: Series[], format: (value: number) => string, least: number }} plot
+ * Draws stacked bars and lines over time. A step without a point is left blank. The scale is round in the largest of the units that fits.
+ * @param {{ steps: Step[], series: Series[], format: (value: number) => string, least: number, units?: number[] }} plot
  */
-export function plot({ steps, series, format, least }) {
+export function plot({ steps, series, format, least, units = [] }) {
   /** @type {(s: Series, step: Step) => number | null} */
   const value = (s, step) => (step.point ? s.of(step.point) : null);
   /** @type {(some: Series[], step: Step) => number} */
   const stacked = (some, step) => some.reduce((sum, s) => sum + (s.bars ? (value(s, step) ?? 0) : 0), 0);
   const highest = Math.max(...steps.flatMap((step) => [stacked(series, step), ...series.map((s) => value(s, step) ?? 0)]));
-  const top = ceiling(Math.max(highest, least));
+  const unit = units.findLast((size) => size <= highest) ?? 1;
+  const top = unit * ceiling(Math.max(highest, least) / unit);
   /** @param {number} height */
   const y = (height) => (100 - (100 * height) / top).toFixed(2);
 

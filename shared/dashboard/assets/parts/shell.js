@@ -51,7 +51,8 @@ function liveness() {
 
 function content() {
   const { view, error } = screen;
-  if (isRefusal(error, "not_found")) return empty(t("Not found"), messageOf(error));
+  if (isRefusal(error, "not_found"))
+    return empty(t("Not found"), t("The ID may be wrong. A fact is removed some time after its end, and a claw when it leaves."));
   return [
     Boolean(error) && h("p.banner", { role: "alert", "data-tone": "dead" }, messageOf(error), view && ` ${t("What is shown may be out of date.")}`),
     view ? view() : !error && h("p.loading", {}, t("Loading…")),

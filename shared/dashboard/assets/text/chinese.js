@@ -17,6 +17,8 @@ export const chinese = {
   Resume: "继续",
   "Loading…": "加载中…",
   "Not found": "未找到",
+  "The ID may be wrong. A fact is removed some time after its end, and a claw when it leaves.":
+    "ID 可能有误。事实在结束一段时间后会被清除，智能体在注销后也会被清除。",
   "The bus does not answer.": "总线没有响应。",
   "What is shown may be out of date.": "显示的内容可能已过时。",
   "This bus needs a key": "此总线需要密钥",

@@ -7,6 +7,7 @@ const words = new Map([
   ["claimed", "Running"],
   ["resolved", "Resolved"],
   ["dead", "Dead"],
+  ["expired", "Expired"],
 
   ["ttl_expired", "Nobody claimed it in time"],
   ["attempts_exhausted", "Out of attempts"],
