@@ -88,6 +88,7 @@ func (s server) serveCall(w http.ResponseWriter, r *http.Request) error {
 	if strings.Contains(call.Method, "/") { // surer than the header, which many 1.0 clients leave out
 		serve = a2av0.NewJSONRPCHandler
 	}
+	r.Header.Add("Accept", "application/json") // so that a stream which never starts is refused as plain JSON
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	a := agent{server: s, capability: r.PathValue("id"), who: protocol.Credentials{ClawID: claw.ClawID, Token: claw.Token}}
 	serve(a, a2asrv.WithTransportKeepAlive(15*time.Second)).ServeHTTP(w, r)

@@ -3,9 +3,9 @@
 package a2aparts
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
@@ -22,8 +22,8 @@ func Payload(parts a2a.ContentParts) protocol.JSON {
 		case a2a.Text:
 			return payload.OfText(string(content))
 		case a2a.Data:
-			// An object that would be read back as text or as a list of parts has to stay wrapped.
-			if object := encode(content.Value); object.Kind() == '{' && IsData(Of(object)) {
+			// An object that would be read back as text, as a list of parts or without its inputs has to stay wrapped.
+			if object := encode(content.Value); object.Kind() == '{' && bytes.Equal(encode(Of(object)[0].Data()), object) {
 				return object
 			}
 		}
@@ -47,7 +47,7 @@ func Of(p protocol.JSON) a2a.ContentParts {
 		return parts
 	}
 	var data any
-	decoder := json.NewDecoder(strings.NewReader(string(p)))
+	decoder := json.NewDecoder(bytes.NewReader(p))
 	decoder.UseNumber()
 	_ = decoder.Decode(&data)
 	return a2a.ContentParts{a2a.NewDataPart(data)}
@@ -67,11 +67,6 @@ func IsBare(p *a2a.Part) bool {
 		return false
 	}
 	return p.Filename == "" && len(p.Metadata) == 0 && (p.MediaType == "" || p.MediaType == usual)
-}
-
-// IsData reports whether the parts are one piece of bare data.
-func IsData(parts a2a.ContentParts) bool {
-	return len(parts) == 1 && IsBare(parts[0]) && parts[0].Data() != nil
 }
 
 // encode undoes the library's escapes, which make markup six times larger.

@@ -60,7 +60,7 @@ func onlyDocument(text []byte) (top *yaml.Node, _ error) {
 			return top, nil
 		case err != nil:
 			why := strings.TrimPrefix(err.Error(), "yaml: ")
-			if !strings.HasPrefix(why, "line ") && strings.Contains(why, " allowed ") { // the library leaves out the first line's number
+			if !strings.HasPrefix(why, "line ") && !strings.Contains(why, "anchor") && !strings.Contains(why, "control") { // the library leaves out the first line's number
 				why = "line 1: " + why
 			}
 			return nil, fmt.Errorf("%s (indent with spaces, and put text that holds a colon in quotes)", why)
