@@ -33,7 +33,7 @@ func main() {
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"cycles", cycles}, {"fanout", fanOut}, {"growth", growth}, {"sockets", idleSockets}} {
+	}{{"cycles", cycles}, {"fanout", fanOut}, {"growth", growth}, {"sockets", idleSockets}, {"routes", routes}} {
 		if regexp.MustCompile(*only).MatchString(section.name) {
 			section.run()
 		}
