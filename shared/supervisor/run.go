@@ -5,6 +5,7 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,7 +58,7 @@ func (r *Run) drive(ctx context.Context, do func(context.Context) (protocol.JSON
 	if found, err := r.recall(ctx, "failed", failed); err != nil {
 		return nil, err
 	} else if found {
-		return nil, r.windUp(ctx, failed)
+		return nil, cmp.Or(r.cancelUnfinished(ctx), error(failed))
 	}
 	answer, err := r.watching(ctx, do)
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
@@ -76,11 +77,10 @@ func (r *Run) drive(ctx context.Context, do func(context.Context) (protocol.JSON
 	if err := r.note(ctx, "failed", failed); err != nil {
 		return nil, err
 	}
-	return nil, r.windUp(ctx, failed)
+	return nil, cmp.Or(r.cancelUnfinished(ctx), error(failed))
 }
 
-// windUp cancels what is unfinished, and returns the failure.
-func (r *Run) windUp(ctx context.Context, failed *Failure) error {
+func (r *Run) cancelUnfinished(ctx context.Context) error {
 	unfinished := r.tasks.unfinished()
 	for f, err := range r.bus.Query(ctx, protocol.Query{ParentID: r.ID}) { // it may lag, but knows of earlier sittings
 		if err != nil {
@@ -95,7 +95,7 @@ func (r *Run) windUp(ctx context.Context, failed *Failure) error {
 			return err
 		}
 	}
-	return failed
+	return nil
 }
 
 // note writes down a decision that a later sitting might make otherwise. Of two, the first stands, and is read into value.

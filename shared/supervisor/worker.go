@@ -33,14 +33,28 @@ func (h Handler) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, 
 	if err != nil {
 		return nil, err
 	}
-	defer r.leave(ctx) // it holds no claim, and comes back as the same claw
 	defer r.reporting(task.Progress)()
 	r.wanted, r.own = wanted, task.NeedCapabilities
 	answer, err := r.drive(ctx, r.complete)
-	if failed, isFinal := errors.AsType[*Failure](err); isFinal {
+	failed, isFinal := errors.AsType[*Failure](err)
+	if err == nil || isFinal || r.tidyIfDead(ctx) { // otherwise the next holder may be using the claw already
+		r.leave(ctx)
+	}
+	if isFinal {
 		return nil, failed.told()
 	}
 	return answer, err
+}
+
+// tidyIfDead reports whether the run was cancelled, and if so cancels any task that was published as that happened.
+func (r *Run) tidyIfDead(ctx context.Context) bool {
+	if errors.Is(context.Cause(ctx), worker.ErrHandedBack) {
+		return false
+	}
+	ctx, cancel := lastWords(ctx)
+	defer cancel()
+	root, err := r.bus.Fact(ctx, r.ID)
+	return err == nil && root.State == protocol.Dead && r.cancelUnfinished(ctx) == nil
 }
 
 // checkStart refuses a run that nobody would work on. One that has begun waits for its workers to come back.

@@ -9,7 +9,7 @@ import (
 const card = "/.well-known/agent-card.json"
 
 func (s site) card(path string, header ...string) string {
-	_, text := s.fetch(http.MethodGet, path+card, "", header...)
+	text := s.fetch(http.MethodGet, path+card, "", header...)
 	return strings.Join(strings.Fields(text), "")
 }
 

@@ -47,7 +47,7 @@ func recite(_ context.Context, task *worker.Task) (protocol.JSON, error) {
 	return payload.OfText(strings.Join(append(all, payload.Text(task.Payload)), ", ")), nil
 }
 
-func (s site) fetch(method, path, body string, header ...string) (status int, text string) {
+func (s site) fetch(method, path, body string, header ...string) string {
 	s.t.Helper()
 	request, _ := http.NewRequest(method, s.url+path, strings.NewReader(body))
 	request.Header.Set("Content-Type", "application/json")
@@ -61,13 +61,12 @@ func (s site) fetch(method, path, body string, header ...string) (status int, te
 	}
 	defer response.Body.Close()
 	whole, _ := io.ReadAll(response.Body)
-	return response.StatusCode, string(whole)
+	return string(whole)
 }
 
 func (s site) call(path, method, params string, header ...string) string {
 	s.t.Helper()
-	_, text := s.fetch(http.MethodPost, path, fmt.Sprintf(`{"jsonrpc":"2.0","id":7,"method":%q,"params":%s}`, method, params), header...)
-	return text
+	return s.fetch(http.MethodPost, path, fmt.Sprintf(`{"jsonrpc":"2.0","id":7,"method":%q,"params":%s}`, method, params), header...)
 }
 
 // message is the params of a send. More members of the message may follow its parts.

@@ -106,6 +106,5 @@ func TestBadCallsAreRefused(t *testing.T) {
 		s.expect(s.call("/a2a/echo", c.method, c.params), `"code":`+c.code)
 	}
 	s.expect(s.call("/a2a", "ListTasks", `{}`, "A2A-Version: 2.0"), "-32009", `"id":7`)
-	_, broken := s.fetch(http.MethodPost, "/a2a", "{")
-	s.expect(broken, "-32700")
+	s.expect(s.fetch(http.MethodPost, "/a2a", "{"), "-32700")
 }

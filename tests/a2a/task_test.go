@@ -80,3 +80,20 @@ func TestAStreamTellsOfProgressAndTheResult(t *testing.T) {
 	s.expect(events[len(events)-1], "statusUpdate", "TASK_STATE_COMPLETED")
 	s.expect(s.call("/a2a", "SubscribeToTask", withID(taskID(events[0]))), "-32004")
 }
+
+func TestAClientStartsAndCancelsARun(t *testing.T) {
+	s := newSite(t)
+	s.Worker("--capability", "shout", "--", "tr", "a-z", "A-Z")
+	sleeper := s.Worker("--capability", "sleep", "--", "sleep", "100")
+	s.Worker("--supervise", "--reviewer", "none", "--writer", "none")
+	plan := `[{"data":{"steps":[{"id":"a","capability":"shout","task":"hello"}]}}]`
+	s.expect(s.call("/a2a/supervise", "SendMessage", message(plan)), "TASK_STATE_COMPLETED", `"text":"HELLO"`)
+
+	id := taskID(s.call("/a2a/supervise", "SendMessage", atOnce(message(strings.Replace(plan, "shout", "sleep", 1)))))
+	drive.Eventually(t, "the run tells of its step", func() bool {
+		return strings.Contains(s.call("/a2a", "GetTask", withID(id)), "0 of 1 steps done, a working")
+	})
+	s.expect(s.call("/a2a", "CancelTask", withID(id)), "TASK_STATE_CANCELED")
+	sleeper.AwaitLog("cancelled", 1)
+	drive.Eventually(t, "the run's claw has left", func() bool { return !strings.Contains(s.Output("factbus", "claws"), "run "+id) })
+}

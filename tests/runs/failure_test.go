@@ -44,7 +44,7 @@ func TestAStepThatFinallyFailsEndsTheRunWithWhatSucceeded(t *testing.T) {
 	m.hire("review", 1, says(`{"approved": false, "reasons": "all wrong"}`))
 	stopped := m.hireEndless("endless")
 	run := m.Start("factbus", "run", "-f", m.file(doomedPlan))
-	m.awaitPrompts("endless", 1)
+	m.awaitPrompt("endless")
 	run.Signal(syscall.SIGINT)
 	run.Expect(130, "--resume "+idOf(run))
 	close(gate)

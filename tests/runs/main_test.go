@@ -54,8 +54,8 @@ func (m *team) prompts(capability string) []string {
 	return slices.Clone(m.asked[capability])
 }
 
-func (m *team) awaitPrompts(capability string, count int) {
-	drive.Eventually(m.t, capability+" is asked", func() bool { return len(m.prompts(capability)) >= count })
+func (m *team) awaitPrompt(capability string) {
+	drive.Eventually(m.t, capability+" is asked", func() bool { return len(m.prompts(capability)) > 0 })
 }
 
 func (m *team) expectCounts(want map[string]int) {
@@ -120,15 +120,15 @@ func idOf(run *drive.Process) string {
 
 // steps is a plan of so many steps, each of which needs the one before if they are chained.
 func steps(count int, chained bool) string {
-	plan := "steps:\n"
+	lines := []string{"steps:"}
 	for i := range count {
 		needs := ""
 		if chained && i > 0 {
 			needs = fmt.Sprint("s", i-1)
 		}
-		plan += fmt.Sprintf("- {id: s%d, capability: do, task: t%[1]d, needs: [%s]}\n", i, needs)
+		lines = append(lines, fmt.Sprintf("- {id: s%d, capability: do, task: t%[1]d, needs: [%s]}", i, needs))
 	}
-	return plan
+	return strings.Join(lines, "\n")
 }
 
 const diamond = `{"steps": [

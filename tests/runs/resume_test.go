@@ -15,7 +15,7 @@ func TestAKilledRunResumesWithoutRepeatingWork(t *testing.T) {
 			m, gate := newTeam(t), make(chan struct{})
 			m.hireForDiamond(held, gate)
 			run := m.Start("factbus", "run", "Win")
-			m.awaitPrompts(held, 1)
+			m.awaitPrompt(held)
 			run.Signal(syscall.SIGKILL)
 			run.Wait()
 			m.hire("newcomer", 1, nest) // the planner's prompt would now be another
@@ -45,12 +45,12 @@ func TestARunOutlivesARestartOfTheBus(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
 	m, gate := newTeam(t, "--data", data), make(chan struct{})
-	t.Run("", func(t *testing.T) { // so that the workers leave before the second bus does
-		outer := m.t
+	outer := t
+	t.Run("killed and started again", func(t *testing.T) { // a subtest, so that the workers leave before the second bus does
 		m.t = t
 		m.hireForDiamond("join", gate)
 		run := m.Start("factbus", "run", "Win")
-		m.awaitPrompts("join", 1)
+		m.awaitPrompt("join")
 		m.server.Kill()
 		close(gate)
 		harness.Serve(outer, "--data", data, "--listen", strings.TrimPrefix(m.server.URL, "http://"))
@@ -65,7 +65,7 @@ func TestAWorkerResumesTheRunOfOneThatDied(t *testing.T) {
 	m.hireForDiamond("join", gate)
 	doomed := m.Worker("--supervise", "--lease", "2s")
 	ask := m.Start("factbus", "ask", "supervise", "Win")
-	m.awaitPrompts("join", 1)
+	m.awaitPrompt("join")
 	doomed.Signal(syscall.SIGKILL)
 	m.Worker("--supervise")
 	close(gate)
