@@ -12,6 +12,11 @@ import (
 
 // plan picks the index that is likely to hold the fewest facts besides those asked for.
 func (b *Bus) plan(ctx context.Context, q rules.Query) hitPages {
+	if q.OnlyTasks && q.State == protocol.Published {
+		if tasks, few := b.shortQueues(ctx, q.Cursor); few {
+			return tasks
+		}
+	}
 	everyIndex := !b.store.Traits().Frugal
 	unfinished := q.State != "" && !q.State.Ended()
 	var choices [][]store.Range

@@ -1,0 +1,42 @@
+package bus
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"factbus/shared/store"
+)
+
+// shortQueues lists the waiting tasks, newest first, or reports that they are not few.
+// On a bus that keeps up they are, and any other index would lead through all the results that are still published.
+func (b *Bus) shortQueues(ctx context.Context, before string) (tasks hitPages, few bool) {
+	topics, err := b.openTopics(ctx)
+	var queues []store.Range
+	for id, topic := range topics {
+		if topic.IsTask() {
+			queues = append(queues, store.Range{Index: store.Ready, Partition: queue(id, false)}, store.Range{Index: store.Ready, Partition: queue(id, true)})
+		}
+	}
+	if len(queues) > b.allowance().lanes {
+		return nil, false
+	}
+	var byUrgency, byAge []store.Hit
+	for hits, walkErr := range b.walk(ctx, pageSize, queues...) {
+		if byUrgency, err = append(byUrgency, hits...), cmp.Or(err, walkErr); len(byUrgency) > pageSize {
+			return nil, false
+		}
+	}
+	found, readErr := b.readHeads(ctx, byUrgency)
+	for _, h := range found {
+		if before == "" || logSort(h) < before {
+			byAge = append(byAge, store.Hit{Key: heads.key(h.ID), Sort: logSort(h)})
+		}
+	}
+	slices.SortFunc(byAge, store.Range{Descending: true}.Compare)
+	return func(yield func([]store.Hit, error) bool) {
+		if err := cmp.Or(err, readErr); err != nil || len(byAge) > 0 {
+			yield(slices.Compact(byAge), err) // a lagging index may list a task twice
+		}
+	}, true
+}
