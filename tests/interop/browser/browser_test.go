@@ -40,7 +40,7 @@ func needBrowser(t *testing.T) {
 
 func run(t *testing.T, setting string, scripts ...string) {
 	node := exec.CommandContext(t.Context(), "node", append([]string{"--test", "--test-reporter=spec"}, scripts...)...)
-	node.Env = append(harness.Command(nil).Env, setting)
+	node.Env = harness.Command([]string{setting}).Env // without the user's own FACTBUS_ settings
 	output, err := node.CombinedOutput()
 	if t.Logf("%s", output); err != nil {
 		t.Fatal(err)

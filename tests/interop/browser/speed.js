@@ -30,6 +30,11 @@ for (let round = 0; round < stored / (backlog ? 100 : 200); round++) await work(
 const [fact] = await work(0, 1, !backlog);
 console.log(`${(await bus.call("/stats")).facts.total} facts are stored`);
 
+// A browser's first page also pays for its own start.
+const warmUp = await browser.newPage();
+await warmUp.goto(`${bus.url}/#/api`, { waitUntil: "networkidle" });
+await warmUp.close();
+
 let rounds = 0;
 const traffic = setInterval(() => work(rounds++, eventsPerSecond / 40, true), 100);
 const results = [];
