@@ -54,6 +54,7 @@ function wake() {
       screen.connected = connected;
       if (connected) forgetClaws();
       hear();
+      screen.draw();
     },
   );
   sleep = () => {
