@@ -33,12 +33,12 @@ func (b *Bus) removeClaw(ctx context.Context, id string) error {
 			if s == nil {
 				return true, nil
 			}
-			if len(s.Held) == 0 {
+			if s.Held.Len() == 0 {
 				t.remove(slots.key(id)) // a claim that raced with the retirement conflicts here
 				t.remove(claws.key(id))
 				return true, nil
 			}
-			for _, h := range t.heads(s.Held[:min(len(s.Held), releasesAtOnce)]) {
+			for _, h := range t.heads(s.Held.First(releasesAtOnce)) {
 				// A head read after another commit may have moved on. The slots have then too, and the next round sees it.
 				if h != nil && h.Release(protocol.Hold{Credentials: protocol.Credentials{ClawID: id}}, t.Now) == nil {
 					t.saveHead(h)

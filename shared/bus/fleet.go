@@ -59,7 +59,7 @@ func (b *Bus) Claw(ctx context.Context, id string) (protocol.ClawDetail, error) 
 	if len(found) == 0 {
 		return protocol.ClawDetail{}, cmp.Or(err, noSuchClaw(id))
 	}
-	return protocol.ClawDetail{Claw: found[0].Show(b.clock()), HeldIDs: found[0].Slots.Held}, nil
+	return protocol.ClawDetail{Claw: found[0].Show(b.clock()), HeldIDs: found[0].Slots.Held.All()}, nil
 }
 
 // Why explains what a fact waits for, and what keeps each claw from it.

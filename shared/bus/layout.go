@@ -59,11 +59,11 @@ func splitSchemaName(name string) (factType, version string) {
 
 // The partitions that have fixed names.
 const (
-	allFacts     = "facts"   // in Log
-	deadLetters  = "dead"    // in Ready, which a dead fact has left
-	expiredFacts = "expired" // in Ready
-	deadlines    = "due"     // in Due: every unfinished fact, claw, lane and type, by when to look at it
-	endedFacts   = "ended"   // in Due, by when they ended
+	allFacts    = "facts"   // in Log
+	deadLetters = "dead"    // in Ready, which a dead fact has left
+	otherDead   = "expired" // in Ready
+	deadlines   = "due"     // in Due: every unfinished fact, claw, lane and type, by when to look at it
+	endedFacts  = "ended"   // in Due, by when they ended
 )
 
 // never is the deadline of a join, which waits only for its inputs.
@@ -132,7 +132,7 @@ func headEntries(h *rules.Head) []store.Entry {
 	case h.IsDeadLetter():
 		add(store.Ready, deadLetters, sort)
 	case h.State == protocol.Dead:
-		add(store.Ready, expiredFacts, sort)
+		add(store.Ready, otherDead, sort)
 	}
 	if !h.State.Ended() {
 		add(store.ByState, string(h.State), sort)

@@ -122,6 +122,15 @@ func TestOnlyATasksExpiryIsADeadLetter(t *testing.T) {
 	same(w, "dead", ids(must(w.Query(w.ctx, protocol.Query{State: protocol.Dead})).Items), []string{news, task})
 }
 
+func TestTheResultsOfACancelledTreeAreNoDeadLetters(t *testing.T) {
+	w := newWorld(t)
+	c := w.connect(1)
+	root := c.task()
+	c.finish(c.publish(protocol.Draft{Type: "task", ParentID: root}), protocol.Draft{Type: "result"})
+	w.ok(c.cancel(root))
+	same(w, "dead letters", ids(must(w.DeadLetters(w.ctx, protocol.Query{})).Items), []string{root})
+}
+
 func TestDeadlinesThatFellWhileTheBusWasDownWait(t *testing.T) {
 	w := newWorld(t)
 	c := w.connect(1).listening()

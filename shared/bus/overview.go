@@ -86,7 +86,7 @@ func (b *Bus) surveyClaims(ctx context.Context, fleet []rules.Member, o *protoco
 	var held []string
 	holders := map[string]*rules.Claw{}
 	for _, m := range fleet {
-		held, holders[m.Claw.ID] = append(held, m.Slots.Held...), m.Claw
+		held, holders[m.Claw.ID] = append(held, m.Slots.Held.All()...), m.Claw
 	}
 	t, most := b.begin(ctx), b.allowance().records
 	o.Running, o.Partial = len(held), o.Partial || len(held) > most

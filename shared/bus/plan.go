@@ -30,7 +30,7 @@ func (b *Bus) plan(ctx context.Context, q rules.Query) hitPages {
 	choose(everyIndex && q.ClaimedBy != "", store.ByHolder, q.ClaimedBy)
 	choose(everyIndex && q.SourceClawID != "", store.BySource, q.SourceClawID)
 	choose(q.State == protocol.Dead && q.OnlyTasks, store.Ready, deadLetters)
-	choose(q.State == protocol.Dead && !q.OnlyTasks, store.Ready, deadLetters, expiredFacts)
+	choose(q.State == protocol.Dead && !q.OnlyTasks, store.Ready, deadLetters, otherDead)
 	if q.Type != "" {
 		names, few, err := b.typesLike(ctx, q.Type)
 		if err != nil {

@@ -64,7 +64,7 @@ func (s *sensing) look(claw string) error {
 	if s.me = s.claw(claw); s.me == nil || s.me.Cursor == nil {
 		return cmp.Or(s.err, noSuchClaw(claw))
 	}
-	s.Holding = cmp.Or(s.slots(claw), new(rules.Slots)).Held
+	s.Holding = cmp.Or(s.slots(claw), new(rules.Slots)).Held.All()
 	s.findOutcomes()
 	return cmp.Or(s.err, s.findFresh())
 }

@@ -54,7 +54,7 @@ func (b *Bus) reviewClaw(ctx context.Context, id string) error {
 		if worker.Claw.Retired || !worker.Claw.IsGone(t.Clock) {
 			continue
 		}
-		for _, fact := range worker.Slots.Held {
+		for _, fact := range worker.Slots.Held.All() {
 			t.err = cmp.Or(t.err, b.reviewFact(ctx, fact))
 		}
 	}

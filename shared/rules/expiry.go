@@ -29,7 +29,7 @@ func (h *Head) MayQueue(clock Clock) bool {
 
 // Busy reports whether the claw is working through its queue.
 func (s *Slots) Busy(clock Clock) bool {
-	return len(s.Held) > 0 || s.FreedAt != 0 && !clock.Passed(s.FreedAt.Add(busyMemory))
+	return s.Held.Len() > 0 || s.FreedAt != 0 && !clock.Passed(s.FreedAt.Add(busyMemory))
 }
 
 // Expire kills an overdue fact.

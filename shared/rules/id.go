@@ -43,5 +43,32 @@ func dated(id string, at Time) string {
 	return idEncoding.EncodeToString(seconds[:])[:6] + id[6:]
 }
 
+// IDs is a list of ids with nothing between them. It is decoded in one piece, however long it is.
+type IDs string
+
+// Len is the number of ids.
+func (l IDs) Len() int { return len(l) / IDLength }
+
+// First returns up to n of the ids.
+func (l IDs) First(n int) []string {
+	ids := make([]string, min(n, l.Len()))
+	for i := range ids {
+		ids[i] = string(l[i*IDLength:][:IDLength])
+	}
+	return ids
+}
+
+// All returns every id.
+func (l IDs) All() []string { return l.First(l.Len()) }
+
+func (l IDs) without(id string) IDs {
+	for at := 0; at < len(l); at += IDLength {
+		if l[at:][:IDLength] == IDs(id) {
+			return l[:at] + l[at+IDLength:]
+		}
+	}
+	return l
+}
+
 // IsID reports whether text could be an id. Other text names nothing, and need not be looked up.
 func IsID(text string) bool { return len(text) == IDLength && strings.Trim(text, idAlphabet) == "" }

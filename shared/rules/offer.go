@@ -23,7 +23,7 @@ func (s *Slots) Room(claw *Claw, clock Clock) int {
 	if !claw.CanWork(clock) {
 		return 0
 	}
-	return max(0, min(s.Free(claw), mostOffers)-len(s.Offers))
+	return max(0, min(s.Free(claw), mostOffers)-s.Offers.Len())
 }
 
 // Reoffers picks a round's tasks from those waiting, which come most urgent first.

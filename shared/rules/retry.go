@@ -55,9 +55,12 @@ func (h *Head) die(reason protocol.Reason, now Time) {
 	h.Reason = reason
 }
 
-// IsDeadLetter reports whether the fact died undone. Other facts than tasks expire in the ordinary course.
+// diedOfAge reports whether the fact is no task and has expired, which is the ordinary end of such a fact.
+func (h *Head) diedOfAge() bool { return h.Reason == protocol.TTLExpired && !h.IsTask() }
+
+// IsDeadLetter reports whether the fact died undone. One that is no task and was cancelled, such as a result in a cancelled tree, left nothing undone.
 func (h *Head) IsDeadLetter() bool {
-	return h.State == protocol.Dead && (h.IsTask() || h.Reason != protocol.TTLExpired)
+	return h.State == protocol.Dead && !h.diedOfAge() && (h.IsTask() || h.Reason != protocol.Cancelled)
 }
 
 // Redispatch gives a dead fact its attempts and its time to live anew. It is created, and Wake publishes it.

@@ -10,20 +10,20 @@ import (
 
 // Slots is what a claw holds. It is committed with each head that changes hands, so the two always agree.
 type Slots struct {
-	Held    []string `cbor:"1,keyasint,omitempty"`
-	FreedAt Time     `cbor:"2,keyasint,omitempty"`
+	Held    IDs  `cbor:"1,keyasint,omitempty"`
+	FreedAt Time `cbor:"2,keyasint,omitempty"`
 	// Recent rides along because the record is written anyway.
 	Recent Activity `cbor:"3,keyasint,omitempty"`
 
 	// The state of paced dispatch.
-	Offers    []string `cbor:"4,keyasint,omitempty"`
-	OfferedAt Time     `cbor:"5,keyasint,omitempty"`
-	Missed    int      `cbor:"6,keyasint,omitempty"`
-	RestUntil Time     `cbor:"7,keyasint,omitempty"`
+	Offers    IDs  `cbor:"4,keyasint,omitempty"`
+	OfferedAt Time `cbor:"5,keyasint,omitempty"`
+	Missed    int  `cbor:"6,keyasint,omitempty"`
+	RestUntil Time `cbor:"7,keyasint,omitempty"`
 }
 
 // Free is how many more facts the claw may claim.
-func (s *Slots) Free(claw *Claw) int { return min(claw.MaxClaims, protocol.MaxHeld) - len(s.Held) }
+func (s *Slots) Free(claw *Claw) int { return min(claw.MaxClaims, protocol.MaxHeld) - s.Held.Len() }
 
 // CheckRoom refuses a claim for which there is no slot.
 func (s *Slots) CheckRoom(claw *Claw) error {
@@ -31,23 +31,23 @@ func (s *Slots) CheckRoom(claw *Claw) error {
 		return nil
 	}
 	return refusal.New(refusal.NoSlot, "you have no free slot (max_concurrent_claims is %d); first resolve or release one of the facts that you hold: %s",
-		len(s.Held), strings.Join(s.Held[:min(len(s.Held), protocol.MaxListItems)], ", "))
+		s.Held.Len(), strings.Join(s.Held.First(protocol.MaxListItems), ", "))
 }
 
 // Follow brings the claw's slots into line with a change to a head.
 func (s *Slots) Follow(claw string, before, after *Head, now Time) {
 	switch held, holds := before.HeldBy() == claw, after.HeldBy() == claw; {
 	case holds && !held:
-		s.Held = append(slices.Clone(s.Held), after.ID)
+		s.Held += IDs(after.ID)
 		s.Missed, s.RestUntil = 0, 0
 	case held && !holds:
-		s.Held, s.FreedAt = without(s.Held, after.ID), now
+		s.Held, s.FreedAt = s.Held.without(after.ID), now
 	}
 	switch had, has := before.OfferedTo == claw, after.OfferedTo == claw; {
 	case has && !had:
-		s.Offers, s.OfferedAt = append(slices.Clone(s.Offers), after.ID), now
+		s.Offers, s.OfferedAt = s.Offers+IDs(after.ID), now
 	case had && !has:
-		s.Offers = without(s.Offers, after.ID)
+		s.Offers = s.Offers.without(after.ID)
 	}
 }
 

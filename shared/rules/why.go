@@ -19,7 +19,7 @@ type Member struct {
 // Show returns the claw as the protocol shows it, with its load.
 func (m Member) Show(clock Clock) protocol.Claw {
 	shown := m.Claw.Show(clock)
-	shown.Held, shown.Sockets = len(m.Slots.Held), len(m.Sockets)
+	shown.Held, shown.Sockets = m.Slots.Held.Len(), len(m.Sockets)
 	return shown
 }
 
@@ -81,7 +81,7 @@ func (m Member) judge(f Fact, clock Clock) protocol.Verdict {
 	verdicts := make([]protocol.Verdict, len(filters))
 	for i, filter := range filters {
 		verdicts[i] = protocol.Verdict{
-			ClawID: m.Claw.ID, Name: m.Claw.Name, Held: len(m.Slots.Held), MaxClaims: m.Claw.MaxClaims,
+			ClawID: m.Claw.ID, Name: m.Claw.Name, Held: m.Slots.Held.Len(), MaxClaims: m.Claw.MaxClaims,
 			Filter: protocol.Filter(*filter), Obstacle: m.obstacle(filter, f, clock),
 		}
 	}
@@ -94,7 +94,7 @@ func (m Member) obstacle(filter *Filter, f Fact, clock Clock) protocol.Obstacle 
 	}
 	switch state := m.Claw.StateAt(clock); {
 	// A claw that only publishes sets no filter, and so matches everything. It must not hide a stranded task.
-	case filter.IsObserver() && len(m.Sockets) == 0 && len(m.Slots.Held) == 0 && m.Slots.FreedAt == 0:
+	case filter.IsObserver() && len(m.Sockets) == 0 && m.Slots.Held.Len() == 0 && m.Slots.FreedAt == 0:
 		return protocol.NotListening
 	case state == protocol.Isolated:
 		return protocol.ClawIsolated
