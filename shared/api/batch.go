@@ -10,13 +10,19 @@ import (
 	"factbus/shared/refusal"
 )
 
+// itemAnswer is a protocol.BatchAnswer whose body is not yet encoded, so that it is not written and then read again.
+type itemAnswer struct {
+	Status int `json:"status"`
+	Body   any `json:"body"`
+}
+
 // batch runs each item through the endpoint that would serve it alone.
 func batch(routes []Route) Endpoint {
 	endpoints := map[string]Endpoint{}
 	for _, route := range routes {
 		endpoints[strings.TrimPrefix(route.Pattern, "POST ")] = route.Endpoint
 	}
-	run := func(ctx context.Context, b *bus.Bus, item protocol.BatchItem) protocol.BatchAnswer {
+	run := func(ctx context.Context, b *bus.Bus, item protocol.BatchItem) itemAnswer {
 		path, r := item.Path, request{body: item.Body}
 		if rest, ok := strings.CutPrefix(path, "/facts/"); ok {
 			var verb string
@@ -28,16 +34,16 @@ func batch(routes []Route) Endpoint {
 			endpoint = notBatchable(item.Path)
 		}
 		answer := endpoint.run(ctx, b, r)
-		return protocol.BatchAnswer{Status: answer.status, Body: answer.encoded()}
+		return itemAnswer{answer.status, answer.body}
 	}
 	return giving[protocol.BatchResponse](decoding(func(ctx context.Context, b *bus.Bus, _ request, in protocol.BatchRequest) (answer, error) {
 		if in.Requests == nil || len(in.Requests) > protocol.MaxBatch {
 			return answer{}, refusal.New(refusal.Invalid, "requests must be a list of at most %d, each {path, body}", protocol.MaxBatch)
 		}
-		responses := make([]protocol.BatchAnswer, len(in.Requests))
+		responses := make([]itemAnswer, len(in.Requests))
 		shareSlots := slices.ContainsFunc(in.Requests, func(item protocol.BatchItem) bool { return item.Path != "/facts" })
 		err := b.Together(ctx, len(responses), shareSlots, func(ctx context.Context, i int) { responses[i] = run(ctx, b, in.Requests[i]) })
-		return ok(protocol.BatchResponse{Responses: responses}, err)
+		return ok(map[string]any{"responses": responses}, err)
 	}))
 }
 

@@ -120,8 +120,6 @@ func (r request) subject() []any {
 
 func refused(why *refusal.Error) answer { return answer{status: why.Code.Status(), body: why} }
 
-func (a answer) encoded() []byte { return jsonio.Encode(a.body) }
-
 func write(w http.ResponseWriter, r *http.Request, a answer) {
 	header := w.Header()
 	if why, ok := a.body.(*refusal.Error); ok && why.RetryAfter > 0 {
@@ -139,7 +137,7 @@ func write(w http.ResponseWriter, r *http.Request, a answer) {
 		w.WriteHeader(a.status)
 		return
 	}
-	body := a.encoded()
+	body := jsonio.Encode(a.body)
 	header.Set("Content-Type", "application/json")
 	header.Set("Content-Length", strconv.Itoa(len(body)))
 	w.WriteHeader(a.status)

@@ -60,7 +60,11 @@ func (h *Hub) listen(b *bus.Bus, session bus.Session, conn *websocket.Conn) {
 		if err != nil {
 			return
 		}
-		subscriber, err := b.Hear(ctx, session, frame)
+		// An operation needs a deep stack, which this goroutine would keep for as long as the socket lies idle.
+		var subscriber *audience.Subscriber
+		var aside sync.WaitGroup
+		aside.Go(func() { subscriber, err = b.Hear(ctx, session, frame) })
+		aside.Wait()
 		if err != nil {
 			b.Report(ctx, "a socket was closed, as its frame could not be answered", err)
 			return

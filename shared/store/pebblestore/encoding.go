@@ -1,6 +1,7 @@
 package pebblestore
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -53,7 +54,10 @@ func (r *stored) appendTo(dst []byte) []byte {
 	dst = append(binary.BigEndian.AppendUint64(dst, uint64(r.Version)), 0, 0, 0, 0)
 	start := len(dst)
 	dst = appendText(dst, r.Tally)
-	for _, e := range r.Entries {
+	for i, e := range r.Entries {
+		if i > 0 && e.Sort == r.Entries[i-1].Sort { // most of a record's entries sort alike
+			e.Sort = ""
+		}
 		dst = appendText(appendText(append(dst, byte(e.Index)), e.Partition), e.Sort)
 	}
 	binary.BigEndian.PutUint32(dst[start-4:], uint32(len(dst)-start))
@@ -70,10 +74,10 @@ func parseStored(data []byte) *stored {
 		return text
 	}
 	r := &stored{Record: store.Record{Version: store.Version(binary.BigEndian.Uint64(data)), Value: append([]byte{}, data[end:]...)}, Tally: text()}
-	for labels != "" {
-		index := store.Index(labels[0])
-		labels = labels[1:]
-		r.Entries = append(r.Entries, store.Entry{Index: index, Partition: text(), Sort: text()})
+	for e := (store.Entry{}); labels != ""; r.Entries = append(r.Entries, e) {
+		e.Index, labels = store.Index(labels[0]), labels[1:]
+		e.Partition = text()
+		e.Sort = cmp.Or(text(), e.Sort)
 	}
 	return r
 }

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	cacheSize       = 96 << 20 // the two memtables come out of it
-	largestMemtable = 16 << 20
+	cacheSize       = 128 << 20 // the two memtables come out of it
+	largestMemtable = 32 << 20
 )
 
 var errClosed = errors.New("pebblestore: closed")
@@ -87,16 +87,18 @@ func (s *Store) open(files vfs.FS) error {
 		return err
 	}
 	options := &pebble.Options{
-		FS:                    files,
+		FS:                    paddedLogs{files},
 		CacheSize:             cacheSize,
 		MemTableSize:          s.disk.memtableSize(),
 		FormatMajorVersion:    pebble.FormatValueSeparation,
-		L0CompactionThreshold: 4,
-		L0StopWritesThreshold: 40,
+		L0CompactionThreshold: 10, // reads are mostly of recent records, which are in memory, so rewrite less often
+		L0StopWritesThreshold: 100,
 		Logger:                logger{s},
 	}
 	options.Levels[0].FilterPolicy = bloom.FilterPolicy(10) // every publish looks up ids that are absent
 	options.Experimental.SpanPolicyFunc = splitByKind
+	options.Levels[0].BlockSize = 16 << 10
+	options.ApplyCompressionSettings(func() pebble.DBCompressionSettings { return pebble.DBCompressionFastest })
 	var err error
 	if s.db, err = pebble.Open(s.dir, options); err != nil {
 		return err

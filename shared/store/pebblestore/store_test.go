@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	mathrand "math/rand/v2"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -47,7 +48,7 @@ func counter(t *testing.T, s store.Store) (int, store.Version) {
 	return n, records[0].Version
 }
 
-// kill -9 leaves the kernel's cache whole. A power cut keeps only what was synced.
+// kill -9 leaves the kernel's cache whole. A power cut keeps what was synced, and any part of the rest.
 func TestAPowerCutLosesNothingThatWasAcknowledgedOrShown(t *testing.T) {
 	files := vfs.NewCrashableMem()
 	slowSync := errorfs.InjectorFunc(func(op errorfs.Op) error {
@@ -77,9 +78,10 @@ func TestAPowerCutLosesNothingThatWasAcknowledgedOrShown(t *testing.T) {
 	}
 	defer clients.Wait()
 	defer stop.Store(true)
+	random := mathrand.New(mathrand.NewPCG(1, 1))
 	for cuts := 0; cuts < 25; {
 		want := int(promised.Load())
-		after := open(t, files.CrashClone(vfs.CrashCloneCfg{}), "")
+		after := open(t, files.CrashClone(vfs.CrashCloneCfg{UnsyncedDataPercent: cuts % 3 * 40, RNG: random}), "")
 		if got, _ := counter(t, after); got < want {
 			t.Fatalf("after a power cut the counter is %d, and a client had been told %d", got, want)
 		}
