@@ -35,6 +35,7 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			greet(cmd.OutOrStdout(), bus, config.Storage)
+			go paceCollector(cmd.Context())
 			return bus.Run(cmd.Context())
 		},
 	}

@@ -134,7 +134,7 @@ func headEntries(h *rules.Head) []store.Entry {
 	case h.State == protocol.Dead:
 		add(store.Ready, otherDead, sort)
 	}
-	if !h.State.Ended() {
+	if h.State != protocol.Dead {
 		add(store.ByState, string(h.State), sort)
 	}
 	if h.Look == 0 {

@@ -26,7 +26,7 @@ func (b *Bus) plan(ctx context.Context, q rules.Query) hitPages {
 		}
 	}
 	choose(q.ParentID != "", store.ByParent, q.ParentID)
-	choose(everyIndex && unfinished, store.ByState, string(q.State))
+	choose(everyIndex && q.State != "" && q.State != protocol.Dead, store.ByState, string(q.State))
 	choose(everyIndex && q.ClaimedBy != "", store.ByHolder, q.ClaimedBy)
 	choose(everyIndex && q.SourceClawID != "", store.BySource, q.SourceClawID)
 	choose(q.State == protocol.Dead && q.OnlyTasks, store.Ready, deadLetters)

@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -100,10 +99,6 @@ func (s *Server) routes() []api.Route {
 
 // Run serves until ctx ends or the store fails. It then answers the requests under way, and closes the store.
 func (s *Server) Run(ctx context.Context) error {
-	// The collector runs each time the heap doubles, and a busy bus's is so small that it would run all the time.
-	// These pages are never touched, so they take no memory.
-	defer runtime.KeepAlive(make([]byte, 48<<20))
-
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopBackground()
 	feed, err := s.store.Changes(background)

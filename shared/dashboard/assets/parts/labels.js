@@ -24,8 +24,11 @@ export function stateBadge(fact) {
   return badge(fact.state);
 }
 
-/** @param {string} id */
-export const shortID = (id) => id.slice(0, 8);
+/**
+ * Facts of one age start alike, so the end tells them apart.
+ * @param {string} id
+ */
+export const shortID = (id) => id.slice(-8);
 
 /** Lets a line end after a dot, and not in the middle of a word. @param {string} text */
 const breakable = (text) => text.split(/(?<=\.)/).map((part) => [part, h("wbr")]);
