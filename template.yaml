@@ -17,7 +17,7 @@ Parameters:
     Description: How many ways the busiest index keys are split. Each carries about 500 tasks a second. Never lower it.
     Type: Number
     Default: 4
-    MinValue: 1
+    MinValue: 4
     MaxValue: 100
   LogDays:
     Description: How long logs are kept.

@@ -18,15 +18,14 @@ func addStorageFlags(cmd *cobra.Command, storage *server.Storage, dataUsage stri
 	flags := cmd.PersistentFlags()
 	flags.StringVar(&storage.Dir, "data", "", dataUsage)
 	flags.StringVar(&storage.Table, "dynamodb", "", "use this DynamoDB `table` in place of a folder")
-	flags.IntVar(&storage.Shards, "shards", 0, "the `number` of ways that the table's busiest index keys are split; never lower it (default 4)")
 }
 
 func checkStorage(storage server.Storage) error {
 	switch {
 	case storage.Dir != "" && storage.Table != "":
 		return errors.New("--data and --dynamodb are both set, perhaps one as FACTBUS_DATA or FACTBUS_DYNAMODB; choose one")
-	case storage.Shards < 0 || storage.Shards > 100:
-		return errors.New("--shards must be from 1 to 100")
+	case storage.Shards > 100:
+		return errors.New("--shards must be 100 at most")
 	}
 	return nil
 }

@@ -63,7 +63,7 @@ func (b *Bus) Export(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	everyFact := b.walk(ctx, pageSize, store.Range{Index: store.Log, Partition: allFacts})
-	for facts, err := range b.facts(ctx, everyFact, anyHead, func(rules.Fact) bool { return true }) {
+	for facts, err := range b.facts(ctx, everyFact, anyHead, anyFact) {
 		if err != nil {
 			return err
 		}

@@ -74,12 +74,3 @@ func (b *Bus) Why(ctx context.Context, id string) (protocol.Why, error) {
 	}
 	return f.Why(fleet, b.clock()), err
 }
-
-// settled reads a fact whole, with whatever is due applied.
-func (b *Bus) settled(ctx context.Context, id string) (rules.Fact, error) {
-	return transact(ctx, b, func(t *tx) (rules.Fact, error) {
-		f, _ := t.fact(id)
-		_, err := t.current(id)
-		return f, err
-	})
-}

@@ -71,7 +71,7 @@ func (b *Bus) surveyQueues(ctx context.Context, fleet []rules.Member, o *protoco
 // firstIn returns the most urgent fact of a queue.
 func (b *Bus) firstIn(ctx context.Context, line store.Range) (first rules.Fact, ok bool, err error) {
 	waits := func(h *rules.Head) bool { return h.State == protocol.Published }
-	for facts, err := range b.facts(ctx, b.walk(ctx, 1, line), waits, func(rules.Fact) bool { return true }) {
+	for facts, err := range b.facts(ctx, b.walk(ctx, 1, line), waits, anyFact) {
 		if err != nil {
 			return first, false, err
 		}

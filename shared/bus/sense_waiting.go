@@ -93,7 +93,7 @@ func (s *sensing) split(pages hitPages) (unmarked, marked hitList, err error) {
 // remind fills what room is left with tasks that are no news and can still be claimed.
 func (s *sensing) remind() error {
 	waits := func(h *rules.Head) bool { return s.me.Filter.AdmitsWaiting(h, s.Now) }
-	for facts, err := range s.facts(s.ctx, s.again[:min(len(s.again), s.room)].pages(), waits, func(rules.Fact) bool { return true }) {
+	for facts, err := range s.facts(s.ctx, s.again[:min(len(s.again), s.room)].pages(), waits, anyFact) {
 		if err != nil {
 			return err
 		}

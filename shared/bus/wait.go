@@ -12,15 +12,12 @@ import (
 // Fact returns a fact once it has ended, or as it is when the wait is over.
 func (b *Bus) Fact(ctx context.Context, id string, waitSeconds float64) (fact *protocol.Fact, err error) {
 	err = b.wait(ctx, waitSeconds, &waiter{fact: id}, func() (done bool, err error) {
-		fact, err = transact(ctx, b, func(t *tx) (*protocol.Fact, error) {
-			f, ok := t.fact(id)
-			if !ok {
-				return nil, noSuchFact(id)
-			}
-			_, err := t.current(id)
-			return f.Show(t.Now), err
-		})
-		return err == nil && fact.State.Ended(), err
+		f, err := b.settled(ctx, id)
+		if err != nil {
+			return false, err
+		}
+		fact = f.Show(b.clock().Now)
+		return f.State.Ended(), nil
 	})
 	return fact, err
 }

@@ -103,6 +103,7 @@ func (b *Bus) facts(ctx context.Context, pages hitPages, headOK func(*rules.Head
 }
 
 func anyHead(*rules.Head) bool { return true }
+func anyFact(rules.Fact) bool  { return true }
 
 // complete makes facts of heads, less any that are gone.
 func (b *Bus) complete(ctx context.Context, some []*rules.Head) ([]rules.Fact, error) {

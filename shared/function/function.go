@@ -34,6 +34,7 @@ type home struct {
 	bus     *bus.Bus
 	sockets *gateway.Sockets
 	policy  rules.Policy
+	table   *dynamostore.Store
 }
 
 // mustOpen ends the process if it fails, and Lambda starts another for the next call.
@@ -58,7 +59,7 @@ func open(ctx context.Context, cacheFor time.Duration) (*home, error) {
 	}
 	account := accountFromEnvironment()
 	table := dynamostore.New(account, os.Getenv("FACTBUS_DYNAMODB"), shards)
-	h := &home{policy: policy, sockets: gateway.New(account, os.Getenv("FACTBUS_SOCKETS_URL"), table)}
+	h := &home{policy: policy, table: table, sockets: gateway.New(account, os.Getenv("FACTBUS_SOCKETS_URL"), table)}
 	h.bus, err = bus.Open(ctx, bus.Config{Store: table, Policy: policy, Sockets: h.sockets, SeenEvery: seenEvery, PollEvery: pollEvery, CacheFor: cacheFor})
 	return h, err
 }

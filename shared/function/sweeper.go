@@ -9,7 +9,14 @@ import (
 // Sweeper looks at the deadlines that are due, and then removes what is old. The next call goes on where one runs out of time.
 func Sweeper() {
 	h := mustOpen(cacheLife)
+	agreed := false
 	start(func(ctx context.Context, _ struct{}) (struct{}, error) {
+		if !agreed { // so that a tool which opens the table, such as an export, scans as many shards as the stack writes
+			if err := h.table.AgreeShards(ctx); err != nil {
+				return struct{}{}, err
+			}
+			agreed = true
+		}
 		ctx = h.sockets.ForBatch(ctx)
 		return struct{}{}, errors.Join(h.bus.Sweep(ctx), h.sockets.Prune(ctx, time.Now()), h.bus.Prune(ctx))
 	})

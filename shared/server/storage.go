@@ -16,7 +16,7 @@ import (
 type Storage struct {
 	Dir    string
 	Table  string
-	Shards int // of the table's indexes; 0 for the default
+	Shards int // raises the number of the table's index shards
 	// MustExist keeps a mistyped name from being taken for an empty bus.
 	MustExist bool
 }
@@ -59,5 +59,8 @@ func (s Storage) Open(ctx context.Context) (*OpenStore, error) {
 	if s.MustExist {
 		prepare = table.CheckTable
 	}
-	return &OpenStore{Store: table, Close: func() error { return nil }}, prepare(ctx)
+	if err := prepare(ctx); err != nil {
+		return nil, err
+	}
+	return &OpenStore{Store: table, Close: func() error { return nil }}, table.AgreeShards(ctx)
 }

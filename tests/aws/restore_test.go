@@ -17,11 +17,11 @@ func TestWorkGoesOnInANewStackAfterARestore(t *testing.T) {
 	held, waiting := worker.Publish("restored", nil), worker.Publish("restored", nil)
 	worker.Act("claim", held, nil).Want(t, 200)
 
-	backup, err := harness.Command(old.Moto.Env(), "export", "--dynamodb", "Table", "--shards", "4").Output()
+	backup, err := harness.Command(old.Moto.Env(), "export", "--dynamodb", "Table").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	restore := harness.Command(fresh.Moto.Env(), "import", "--dynamodb", "Table", "--shards", "6")
+	restore := harness.Command(fresh.Moto.Env(), "import", "--dynamodb", "Table")
 	restore.Stdin = bytes.NewReader(backup)
 	if output, err := restore.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

@@ -2,6 +2,8 @@ package dynamostore_test
 
 import (
 	"crypto/rand"
+	"errors"
+	"strconv"
 	"testing"
 
 	"factbus/localstack/moto"
@@ -19,4 +21,21 @@ func TestContract(t *testing.T) {
 		}
 		return s
 	})
+}
+
+func TestAToolFindsEveryShardThatTheTableHas(t *testing.T) {
+	config := moto.For(t).Config()
+	wide, tool := dynamostore.New(config, "table", 16), dynamostore.New(config, "table", 0)
+	writes := make([]store.Write, 50)
+	for i := range writes {
+		key := strconv.Itoa(i)
+		writes[i] = store.Write{Key: store.Key(key), Value: []byte("x"), Entries: []store.Entry{{Index: store.Log, Partition: "p", Sort: key}}}
+	}
+	ctx := t.Context()
+	if err := errors.Join(wide.EnsureTable(ctx), wide.AgreeShards(ctx), wide.Commit(ctx, writes...), tool.AgreeShards(ctx)); err != nil {
+		t.Fatal(err)
+	}
+	if hits, err := tool.Scan(ctx, store.Range{Index: store.Log, Partition: "p"}, 100); err != nil || len(hits) != len(writes) {
+		t.Errorf("it found %d of %d records: %v", len(hits), len(writes), err)
+	}
 }

@@ -3,7 +3,6 @@
 package dynamostore
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -29,10 +28,10 @@ type Store struct {
 	shards int
 }
 
-// New returns the store in a table, and makes no call. shards, 0 for the default, is how many ways a
-// crowded partition is split. It may be raised for a used table, but never lowered: entries would be lost from sight.
+// New returns the store in a table, and makes no call. shards is how many ways a crowded
+// partition is split, if more than the default. Unless it is known to be the table's, call AgreeShards.
 func New(config aws.Config, table string, shards int) *Store {
-	return &Store{config: config, db: dynamodb.NewFromConfig(config), table: &table, shards: cmp.Or(shards, DefaultShards)}
+	return &Store{config: config, db: dynamodb.NewFromConfig(config), table: &table, shards: max(shards, DefaultShards)}
 }
 
 // Traits implements store.Store.
