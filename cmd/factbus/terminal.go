@@ -28,7 +28,16 @@ func printable(text string) string {
 
 // oneLine is printable text in at most so many characters.
 func oneLine(text string, most int) string {
-	line := []rune(printable(strings.Join(strings.Fields(text), " ")))
+	var line []rune
+	for word := range strings.FieldsSeq(text) { // a payload is long, and only its start is needed
+		if len(line) > most {
+			break
+		}
+		if len(line) > 0 {
+			line = append(line, ' ')
+		}
+		line = append(line, []rune(printable(fmt.Sprintf("%.*s", most+1, word)))...)
+	}
 	if len(line) > most {
 		return string(line[:most-1]) + "…"
 	}
