@@ -8,10 +8,7 @@ import (
 	"time"
 )
 
-const (
-	leastHeadroom = 96 << 20
-	leastPercent  = 80 // a large heap is mostly idle sockets, which make no garbage
-)
+const leastHeadroom = 96 << 20
 
 // paceCollector lets the heap grow by some megabytes between collections, unless GOGC is set.
 // Go collects each time the heap doubles, and a busy bus's is so small that it would do so all the time.
@@ -23,6 +20,6 @@ func paceCollector(ctx context.Context) {
 	for tick := time.Tick(200 * time.Millisecond); ctx.Err() == nil; <-tick {
 		metrics.Read(scanned)
 		live := max(scanned[0].Value.Uint64()+scanned[1].Value.Uint64(), leastHeadroom/8)
-		debug.SetGCPercent(int(max(leastPercent, 100*leastHeadroom/live)))
+		debug.SetGCPercent(int(max(100, 100*leastHeadroom/live)))
 	}
 }

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"factbus/shared/audience"
-	"factbus/shared/jsonio"
 	"factbus/shared/protocol"
 	"factbus/shared/rules"
 	"factbus/shared/store"
@@ -21,7 +19,7 @@ func (b *Bus) Announce(ctx context.Context, changes []store.Change) (Duties, err
 		return nil, err
 	}
 	a := announcement{tx: b.begin(ctx), listeners: listeners, watchers: listeners.Of(protocol.Watcher), duties: Duties{}}
-	a.heard = listeners.Len() > 0 || b.waiters.wantWork()
+	a.hearsAll = len(a.watchers) > 0 || b.waiters.wantWork()
 	for _, change := range changes {
 		if err := a.read(change); err != nil {
 			// It would fail again, and the sweeper finds any duty that it held.
@@ -42,7 +40,7 @@ type announcement struct {
 	*tx
 	listeners *audience.Audience
 	watchers  []*audience.Subscriber
-	heard     bool
+	hearsAll  bool // somebody may want any fact, whatever its topic
 
 	moved      []rules.Change // of facts whose bodies have yet to be read
 	deliveries []Delivery
@@ -103,7 +101,8 @@ func (a *announcement) readHead(change store.Change) error {
 	if after.State.Ended() {
 		a.waiters.wakeEnded(after.ID)
 	}
-	if !a.heard && !after.Owes() {
+	heard := a.mayBeHeard(after)
+	if !heard && !after.Owes() {
 		return nil
 	}
 	before, err := decode[rules.Head](change.Key, change.Old)
@@ -111,10 +110,19 @@ func (a *announcement) readHead(change store.Change) error {
 		return err
 	}
 	a.noteDuties(before, after)
-	if moved := (rules.Change{Before: rules.Fact{Head: before}, After: rules.Fact{Head: after}}); len(a.watchers) > 0 || a.heard && len(moved.Notices()) > 0 {
+	if moved := (rules.Change{Before: rules.Fact{Head: before}, After: rules.Fact{Head: after}}); len(a.watchers) > 0 || heard && len(moved.Notices()) > 0 {
 		a.moved = append(a.moved, moved)
 	}
 	return nil
+}
+
+// mayBeHeard spares reading the rest of a fact that no socket is near. After a second claim the head no longer names every holder.
+func (a *announcement) mayBeHeard(h *rules.Head) bool {
+	if a.hearsAll || a.listeners.Len() == 0 {
+		return a.hearsAll
+	}
+	topic, known := a.topics.Peek(h.Lane)
+	return !known || h.Attempt > 1 || len(a.listeners.Near(topic, h.Source, h.Holder, h.Asker)) > 0
 }
 
 func (a *announcement) noteDuties(before, after *rules.Head) {
@@ -129,45 +137,4 @@ func (a *announcement) noteDuties(before, after *rules.Head) {
 			a.duties[duty{fillSlot, claw}] = struct{}{}
 		}
 	}
-}
-
-func (a *announcement) tellFacts() {
-	var needed []store.Key
-	for _, change := range a.moved {
-		a.recallBody(change.After.Head)
-		needed = append(needed, restKeys(change.After.Head)...)
-	}
-	a.fetch(needed...)
-	for _, change := range a.moved {
-		var ok bool
-		if change.After, ok = a.whole(change.After.Head); !ok {
-			a.fact(change.After.ID) // fails the batch, to come again, unless the fact was really deleted
-			continue
-		}
-		a.rememberBody(change.After)
-		change.Before.Body = change.After.Body
-		a.waiters.wakeMatching(change.After, a.Now)
-		for _, notice := range change.Notices() {
-			a.tell(change, notice)
-		}
-		a.tellWatchers(change)
-	}
-}
-
-func (a *announcement) tell(change rules.Change, n rules.Notice) {
-	told := slices.DeleteFunc(a.listeners.Near(change.After.Topic(), n.Told...), func(s *audience.Subscriber) bool {
-		return !change.Reaches(n, s.Claw, &s.Filter, a.policy, a.Now)
-	})
-	if len(told) > 0 {
-		a.deliver(protocol.Event{Type: n.Type, Fact: change.After.Show(a.Now), ClawID: n.ClawID, Detail: n.Detail}, told)
-	}
-}
-
-func (a *announcement) deliver(event protocol.Event, to []*audience.Subscriber) {
-	event.Timestamp = a.Now.Seconds()
-	delivery := Delivery{Frame: jsonio.Encode(event), Sockets: make([]string, len(to))}
-	for i, s := range to {
-		delivery.Sockets[i] = s.Socket
-	}
-	a.deliveries = append(a.deliveries, delivery)
 }

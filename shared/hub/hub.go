@@ -36,7 +36,7 @@ func (h *Hub) Serve(b *bus.Bus) func(http.ResponseWriter, *http.Request) error {
 			return refusal.New(refusal.Invalid, "this route is a WebSocket; open it with ws:// or wss://")
 		}
 		// The pass has checked the origin. Accept answers a bad handshake itself.
-		if conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}); err == nil {
+		if conn, err := websocket.Accept(lightUpgrade{w}, r, &websocket.AcceptOptions{InsecureSkipVerify: true}); err == nil {
 			conn.SetReadLimit(protocol.MaxFrameBytes)
 			go h.listen(b, session, conn) // so that the request, and its buffers, can go
 		}
