@@ -39,9 +39,8 @@ func (q *question) put(cmd *cobra.Command, bus *client.Client, claw *client.Claw
 	}
 	defer events.Close()
 	// A publish that Ctrl-C cut short would leave a task whose id nobody has.
-	lingering, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	lingering, giveUp := client.Linger(ctx, cancelPatience)
 	defer giveUp()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(cancelPatience, giveUp) })()
 	task, err := claw.Publish(lingering, q.draft)
 	if err != nil {
 		return err

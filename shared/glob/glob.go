@@ -51,9 +51,6 @@ func Prefix(pattern string) string {
 	return pattern
 }
 
-// Quote returns the pattern that matches only this text.
-var Quote = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace
-
 func matchOne(pattern string, r rune) (rest string, ok bool) {
 	if pattern == "" {
 		return "", false

@@ -56,6 +56,9 @@ func backtrack(pattern, text []rune) bool {
 	return len(text) > 0 && (pattern[0] == '?' || pattern[0] == text[0]) && backtrack(pattern[1:], text[1:])
 }
 
+// quote returns the pattern that matches only this text.
+var quote = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace
+
 func FuzzMatch(f *testing.F) {
 	f.Add("*a*b?", "xaab名")
 	f.Add("a[!b-d]*[", "ae[")
@@ -68,7 +71,7 @@ func FuzzMatch(f *testing.F) {
 		if matched && !strings.HasPrefix(text, glob.Prefix(pattern)) {
 			t.Errorf("%q matched without the prefix of %q", text, pattern)
 		}
-		if !glob.Match(glob.Quote(text), text) {
+		if !glob.Match(quote(text), text) {
 			t.Errorf("%q does not match itself quoted", text)
 		}
 		if len(pattern)+len(text) < 24 && !strings.Contains(pattern, "[") && matched != backtrack([]rune(pattern), []rune(text)) {

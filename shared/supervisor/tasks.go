@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"factbus/shared/client"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
@@ -51,7 +52,7 @@ func (r *Run) ask(ctx context.Context, q request, seen func(*protocol.Fact)) ([]
 	id := idOf(r.key(q.place))
 	news := r.tasks.expect(id)
 	// A publish that was cut short might land after the run had cancelled its tasks.
-	lingering, giveUp := linger(ctx)
+	lingering, giveUp := client.Linger(ctx, 2*time.Second)
 	defer giveUp()
 	f, err := r.publish(lingering, q.place, protocol.Draft{
 		Type: "run." + q.kind, Kind: protocol.Request, Payload: body, NeedCapabilities: []string{q.capability}, TTLSeconds: new(longWait.Seconds()),
@@ -83,11 +84,4 @@ func (r *Run) latest(ctx context.Context, known *protocol.Fact) (*protocol.Fact,
 		return heard, nil
 	}
 	return known, nil
-}
-
-// linger returns a context that ends a little after ctx.
-func linger(ctx context.Context) (context.Context, context.CancelFunc) {
-	lingering, giveUp := context.WithCancel(context.WithoutCancel(ctx))
-	unhook := context.AfterFunc(ctx, func() { time.AfterFunc(2*time.Second, giveUp) })
-	return lingering, func() { unhook(); giveUp() }
 }
