@@ -23,7 +23,7 @@ type Store interface {
 	Commit(ctx context.Context, writes ...Write) error
 
 	// Scan returns up to limit entries of a range in order, and fewer only at the range's end.
-	// It may miss, or still show, what changed within the last Traits.Lag.
+	// It may miss, or still show, what changed within the last Traits.Lag. As after a Get, Commit before telling anyone.
 	Scan(ctx context.Context, r Range, limit int) ([]Hit, error)
 
 	// Changes feeds every change committed after it returns, at least once and in order for each key.

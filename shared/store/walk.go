@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"container/heap"
 	"context"
 	"iter"
@@ -58,15 +57,13 @@ func openCursors(ctx context.Context, s Store, size int, ranges []Range) (cursor
 	group.SetLimit(parallelScans)
 	for i, r := range ranges {
 		all[i] = &cursor{rest: r}
-		if i > 0 {
+		if s.Traits().Frugal {
 			group.Go(func() error { return all[i].fill(ctx, s, share) })
+		} else if err := all[i].fill(ctx, s, share); err != nil { // a scan in this process takes less than starting a goroutine
+			return nil, err
 		}
 	}
-	var err error
-	if len(all) > 0 {
-		err = all[0].fill(ctx, s, share)
-	}
-	if err = cmp.Or(group.Wait(), err); err != nil {
+	if err := group.Wait(); err != nil {
 		return nil, err
 	}
 	all = slices.DeleteFunc(all, func(c *cursor) bool { return len(c.hits) == 0 })

@@ -28,6 +28,15 @@ type stored struct {
 
 var absent = new(stored)
 
+func (r *stored) entryIn(index store.Index) *store.Entry {
+	for i := range r.Entries {
+		if r.Entries[i].Index == index {
+			return &r.Entries[i]
+		}
+	}
+	return nil
+}
+
 func appendRecordKey(dst []byte, key store.Key) []byte {
 	return append(append(dst, recordPrefix), key...)
 }

@@ -70,18 +70,29 @@ func (s *Store) refresh(keys []store.Key, found []*stored) {
 	}
 }
 
+const aboveAllText = "\xff"
+
 // Scan implements store.Store.
-func (s *Store) Scan(_ context.Context, r store.Range, limit int) ([]store.Hit, error) {
-	if r.To != "" && r.To <= r.From {
+func (s *Store) Scan(_ context.Context, r store.Range, limit int) (hits []store.Hit, err error) {
+	if r.To = cmp.Or(r.To, aboveAllText); r.To <= r.From {
 		return nil, nil
 	}
 	if err := s.use(); err != nil {
 		return nil, err
 	}
 	defer s.inUse.RUnlock()
-	const aboveAllText = "\xff"
+	if !r.Descending && frontSize[r.Index] > 0 {
+		if hits, r, err = s.fronts.scan(r, limit, s.scanDisk); err != nil || len(hits) == limit || r.To <= r.From {
+			return hits, err
+		}
+	}
+	rest, err := s.scanDisk(r, limit-len(hits))
+	return append(hits, rest...), err
+}
+
+func (s *Store) scanDisk(r store.Range, limit int) ([]store.Hit, error) {
 	lower := appendEntryKey(nil, store.Entry{Index: r.Index, Partition: r.Partition, Sort: r.From})
-	upper := appendEntryKey(nil, store.Entry{Index: r.Index, Partition: r.Partition, Sort: cmp.Or(r.To, aboveAllText)})
+	upper := appendEntryKey(nil, store.Entry{Index: r.Index, Partition: r.Partition, Sort: r.To})
 	entries, err := s.db.NewIter(&pebble.IterOptions{LowerBound: lower, UpperBound: upper})
 	if err != nil {
 		return nil, err

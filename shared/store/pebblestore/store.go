@@ -26,6 +26,8 @@ type Store struct {
 	dir  string
 	disk *disk
 
+	fronts fronts
+
 	// inUse is held to read db, and taken whole to close it.
 	inUse  sync.RWMutex
 	closed bool
