@@ -59,6 +59,7 @@ type Bus struct {
 	decoded   *lru.Cache[revision, rules.Claw]
 	limiters  *lru.Cache[string, *rate.Limiter]
 	announced *lru.Cache[bodyID, *rules.Body] // nil unless CacheFor is set
+	laneList  atomic.Pointer[laneList]
 	waiters   waiters
 	busy      busyFilters
 	offered   atomic.Int64 // when the sweeper last made offers

@@ -24,15 +24,19 @@ func (b *Bus) Next(ctx context.Context, r protocol.NextRequest) (fact *protocol.
 	if err != nil {
 		return nil, err
 	}
-	err = b.wait(ctx, r.WaitSeconds, &waiter{filter: filter}, func() (done bool, err error) {
+	w := &waiter{filter: filter, claims: true}
+	err = b.wait(ctx, r.WaitSeconds, w, func() (done bool, err error) {
 		fact, err = b.claimFirst(ctx, filter, r.ClaimRequest)
+		if fact != nil && w.wokeBy.Head != nil && w.wokeBy.ID == fact.ID {
+			w.wokeBy = rules.Fact{}
+		}
 		return fact != nil, err
 	})
 	return fact, err
 }
 
 func (b *Bus) claimFirst(ctx context.Context, filter *rules.Filter, r protocol.ClaimRequest) (*protocol.Fact, error) {
-	const firstPage = 4
+	const firstPage = 2
 	exclusive := func(topic rules.Topic) bool { return topic.Mode == protocol.Exclusive }
 	for facts, err := range b.waiting(ctx, filter, firstPage, exclusive) {
 		if err != nil {

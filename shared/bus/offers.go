@@ -32,9 +32,8 @@ func (b *Bus) reoffer(ctx context.Context) error {
 	}
 	b.offered.Store(int64(now))
 	ctx = sharingScans(ctx)
-	topics, err := b.openTopics(ctx)
-	maps.DeleteFunc(topics, func(_ string, topic rules.Topic) bool { return !topic.IsTask() })
-	if len(topics) == 0 {
+	open, err := b.lanesWith(ctx, rules.Topic.IsTask)
+	if len(open) == 0 {
 		return err
 	}
 	listeners, err := b.sockets.Audience(ctx)
@@ -42,9 +41,9 @@ func (b *Bus) reoffer(ctx context.Context) error {
 		return err
 	}
 	interested := map[*audience.Subscriber]bool{}
-	for _, topic := range topics {
-		for _, s := range listeners.Near(topic) {
-			if s.Filter.Admits(topic) {
+	for _, l := range open {
+		for _, s := range listeners.Near(l.Topic) {
+			if s.Filter.Admits(l.Topic) {
 				interested[s] = true
 			}
 		}

@@ -3,7 +3,6 @@ package bus
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"sync"
 
@@ -36,22 +35,19 @@ func (b *Bus) Overview(ctx context.Context) (o protocol.Overview, err error) {
 }
 
 func (b *Bus) surveyQueues(ctx context.Context, fleet []rules.Member, o *protocol.Overview) error {
-	topics, err := b.openTopics(ctx)
-	maps.DeleteFunc(topics, func(_ string, topic rules.Topic) bool { return !topic.IsTask() })
-	if len(topics) == 0 {
+	open, err := b.lanesWith(ctx, rules.Topic.IsTask)
+	if len(open) == 0 {
 		return err
 	}
 	most := b.allowance()
-	ids := slices.Sorted(maps.Keys(topics))[:min(len(topics), most.lanes)]
-	o.Partial = o.Partial || len(ids) < len(topics)
+	o.Partial = o.Partial || len(open) > most.lanes
 	var mu sync.Mutex
 	left := func() int {
 		mu.Lock()
 		defer mu.Unlock()
 		return most.entries - o.Waiting
 	}
-	err = each(ids, func(id string) error {
-		line := store.Range{Index: store.Ready, Partition: queue(id, false)}
+	err = each(queuesOf(open[:min(len(open), most.lanes)], false), func(line store.Range) error {
 		first, ok, err := b.firstIn(ctx, line)
 		if !ok {
 			return err

@@ -5,19 +5,15 @@ import (
 	"context"
 	"slices"
 
+	"factbus/shared/rules"
 	"factbus/shared/store"
 )
 
 // shortQueues lists the waiting tasks, newest first, or reports that they are not few.
 // On a bus that keeps up they are, and any other index would lead through all the results that are still published.
 func (b *Bus) shortQueues(ctx context.Context, before string) (tasks hitPages, few bool) {
-	topics, err := b.openTopics(ctx)
-	var queues []store.Range
-	for id, topic := range topics {
-		if topic.IsTask() {
-			queues = append(queues, store.Range{Index: store.Ready, Partition: queue(id, false)}, store.Range{Index: store.Ready, Partition: queue(id, true)})
-		}
-	}
+	open, err := b.lanesWith(ctx, rules.Topic.IsTask)
+	queues := queuesOf(open, true)
 	if len(queues) > b.allowance().lanes {
 		return nil, false
 	}

@@ -1,0 +1,69 @@
+package bus_test
+
+import (
+	"context"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+
+	"factbus/shared/protocol"
+	"factbus/shared/store"
+)
+
+// next starts a request that waits for work, and returns how to get the id of the task that it won, or "".
+func (c *claw) next() (outcome func() string) {
+	won := make(chan string, 1)
+	go func() {
+		if fact := must(c.w.Next(c.w.ctx, protocol.NextRequest{ClaimRequest: protocol.ClaimRequest{Credentials: c.Credentials}, WaitSeconds: 20})); fact != nil {
+			won <- fact.ID
+		}
+		close(won)
+	}()
+	return func() string { return <-won }
+}
+
+func TestAWaiterThatTakesAnotherTaskPassesItsCallOn(t *testing.T) {
+	for range 20 { // which waiter is called first is left to chance
+		synctest.Test(t, func(t *testing.T) {
+			w := newWorld(t)
+			generalist, specialist, publisher := w.connect(1, "*").next(), w.connect(1, "plain").next(), w.connect(1)
+			synctest.Wait()
+			plain := publisher.publish(protocol.Draft{Type: "plain"})
+			urgent := publisher.publish(protocol.Draft{Type: "urgent", Priority: new(0)})
+			w.settle()
+			same(w, "the tasks won", []string{generalist(), specialist()}, []string{urgent, plain})
+		})
+	}
+}
+
+type queueCounter struct {
+	store.Store
+	scans atomic.Int64
+}
+
+func (s *queueCounter) Scan(ctx context.Context, r store.Range, limit int) ([]store.Hit, error) {
+	if r.Index == store.Ready {
+		s.scans.Add(1)
+	}
+	return s.Store.Scan(ctx, r, limit)
+}
+
+func TestATaskWakesOneOfManyWaiters(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		counter := new(queueCounter)
+		w := newWorld(t, func(w *world) { counter.Store, w.config.Store = w.config.Store, counter })
+		var outcomes []func() string
+		for range 50 {
+			outcomes = append(outcomes, w.connect(1).next())
+		}
+		synctest.Wait()
+		task := w.connect(1).task()
+		w.settle()
+		won := ""
+		for _, outcome := range outcomes {
+			won += outcome()
+		}
+		same(w, "won", won, task)
+		same(w, "looks at the queue", counter.scans.Load(), 1)
+	})
+}
