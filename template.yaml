@@ -19,6 +19,12 @@ Parameters:
     Default: 4
     MinValue: 4
     MaxValue: 100
+  SweeperMemory:
+    Description: The sweeper's memory in MB. Each 1769 bring a processor, and one instance does all the deadlines.
+    Type: Number
+    Default: 1769
+    MinValue: 256
+    MaxValue: 10240
   LogDays:
     Description: How long logs are kept.
     Type: Number
@@ -465,7 +471,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       CodeUri: build/functions/sweeper
-      MemorySize: 1769 # a whole processor, since one instance does all the deadlines
+      MemorySize: !Ref SweeperMemory
       Timeout: 60
       Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite, !Ref MayDelete, !Ref MayPost]
       EventInvokeConfig: {MaximumRetryAttempts: 0} # the next minute's call is the retry

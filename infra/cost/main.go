@@ -72,9 +72,9 @@ func (r *report) printOperations(out io.Writer) {
 	row("socket: heartbeat", r.heartbeat)
 	row("socket: close", r.hangUp)
 	row("an idle sweep", r.idleSweep)
-	row("later: remove a task", r.removal)
-	row("later: expire a result", r.resultExpiry)
-	row("later: remove a result", r.resultRemoval)
+	row(fmt.Sprintf("later: remove %d tasks", batchSize), r.removal)
+	row(fmt.Sprintf("later: expire %d results", batchSize), r.resultExpiry)
+	row(fmt.Sprintf("later: remove %d results", batchSize), r.resultRemoval)
 	fmt.Fprintln(table)
 }
 
@@ -93,9 +93,9 @@ func (r *report) printBills(out io.Writer) {
 		fmt.Fprintln(table)
 	}
 	row("a million tasks", r.plain.total().times(million))
-	row("  later: their removal", r.removal.total().times(million))
+	row("  later: their removal", r.removal.total().times(million/batchSize))
 	row("a million tasks with a result each", r.withResult.total().times(million))
-	row("  later: expiry and removal", sum(r.removal.total(), r.resultExpiry.total(), r.resultRemoval.total()).times(million))
+	row("  later: expiry and removal", sum(r.removal.total(), r.resultExpiry.total(), r.resultRemoval.total()).times(million/batchSize))
 	batched := r.batched.total().times(million / batchSize)
 	row(fmt.Sprint("a million tasks in batches of ", batchSize), batched)
 	row("  which saves", sum(r.plain.total().times(million), batched.times(-1)))

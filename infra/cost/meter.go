@@ -117,7 +117,8 @@ func (m *meter) usageOf(invocation *stack.Invocation) usage {
 	if used.messages > 0 && strings.Contains(event.Body, "subscribe") { // its catch-up waits for the indexes
 		took += new(dynamostore.Store).Traits().Lag
 	}
-	used.gbSeconds = took.Seconds() * float64(m.functions[invocation.Function].MemorySize) / 1024
+	megabytes, _ := m.functions[invocation.Function].MemorySize.Float64() // decoding has checked it
+	used.gbSeconds = took.Seconds() * megabytes / 1024
 	return used
 }
 

@@ -55,15 +55,17 @@ func (r *run) call(function, method, path string, body any) (answer wire.Obj, c 
 	return answer, c
 }
 
-// sweepOf measures what a sweep does about one fact, apart from what it does each minute anyway.
-func (r *run) sweepOf(fact any) cost {
-	id := fmt.Append(nil, fact)
+// sweepOf measures what a sweep does about some facts, apart from what it does each minute anyway.
+func (r *run) sweepOf(facts []any) cost {
+	namesNone := func(text []byte) bool {
+		return !slices.ContainsFunc(facts, func(id any) bool { return bytes.Contains(text, fmt.Append(nil, id)) })
+	}
 	invocations := slices.DeleteFunc(r.record("sweeper", r.sweep), func(call *stack.Invocation) bool {
-		return call.Function == "fanout" && !bytes.Contains(call.Event, id)
+		return call.Function == "fanout" && namesNone(call.Event)
 	})
 	for _, invocation := range invocations {
 		if invocation.Function == "sweeper" {
-			invocation.Calls = slices.DeleteFunc(invocation.Calls, func(call *stack.Call) bool { return !bytes.Contains(call.Request, id) })
+			invocation.Calls = slices.DeleteFunc(invocation.Calls, func(call *stack.Call) bool { return namesNone(call.Request) })
 		}
 	}
 	c := r.meter.bill(invocations)

@@ -18,7 +18,7 @@ const (
 // task is the three steps of one task.
 type task struct {
 	publish, claim, resolve cost
-	id, resultID            any
+	ids, resultIDs          []any
 }
 
 func (t task) total() usage { return sum(t.publish.total(), t.claim.total(), t.resolve.total()) }
@@ -27,7 +27,7 @@ func (t task) total() usage { return sum(t.publish.total(), t.claim.total(), t.r
 type report struct {
 	coldStarts                                    []time.Duration // in rising order
 	plain, withResult, large, batched             task
-	removal, resultExpiry, resultRemoval          cost
+	removal, resultExpiry, resultRemoval          cost // of a batch's facts
 	connect, restHeartbeat, read, query           cost
 	open, subscribe, heartbeat, hangUp, idleSweep cost
 	reload                                        usage // of the audience, after a socket has come or gone
@@ -50,15 +50,13 @@ func (r *run) scenario() *report {
 
 	result := wire.Obj{"fact_type": "code.review.done", "payload": payload(smallPayload)}
 	publisher.task(worker, smallPayload, result) // the first of a type also lists that type and its lane
-	found.withResult = publisher.task(worker, smallPayload, wire.With(result, wire.Obj{"ttl_seconds": resultTTL.Seconds()}))
-	expiry := time.Now().Add(resultTTL)
+	found.withResult = publisher.task(worker, smallPayload, result)
 	found.plain = publisher.task(worker, smallPayload)
-	_, found.read = r.call("query", "GET", fmt.Sprint("/facts/", found.plain.id), nil)
+	_, found.read = r.call("query", "GET", fmt.Sprint("/facts/", found.plain.ids[0]), nil)
 	_, found.query = r.call("query", "GET", "/facts?fact_type=code.review.needed&limit=1", nil)
-	time.Sleep(time.Second)
-	found.removal = r.sweepOf(found.plain.id)
 	found.large = publisher.task(worker, largePayload)
 	found.batched = publisher.batchOfTasks(worker)
+	r.housekeeping(found, publisher, worker, wire.With(result, wire.Obj{"ttl_seconds": resultTTL.Seconds()}))
 
 	id, _ := publisher.publish(smallPayload)
 	_, found.next = r.call("next", "POST", "/claims/next", worker.who)
@@ -69,10 +67,20 @@ func (r *run) scenario() *report {
 	_, found.vote = worker.act("validate", id, "corroborate", nil)
 	_, found.cancel = publisher.act("cancel", id, "", nil)
 
-	time.Sleep(time.Until(expiry))
-	found.resultExpiry = r.sweepOf(found.withResult.resultID)
-	found.resultRemoval = r.sweepOf(found.withResult.resultID)
 	return found
+}
+
+// housekeeping has the sweeper find a batch of facts at a time, as it would at ten tasks a minute.
+func (r *run) housekeeping(found *report, publisher, worker *claw, result wire.Obj) {
+	time.Sleep(coolOff)
+	r.step("sweeper", r.sweep) // the earlier facts would share the measured commit
+	done := publisher.batchOfTasks(worker, result)
+	expiry := time.Now().Add(resultTTL)
+	time.Sleep(coolOff)
+	found.removal = r.sweepOf(done.ids)
+	time.Sleep(time.Until(expiry))
+	found.resultExpiry = r.sweepOf(done.resultIDs)
+	found.resultRemoval = r.sweepOf(done.resultIDs)
 }
 
 func payload(bytes int) wire.Obj {
@@ -91,36 +99,42 @@ func (c *claw) publish(bytes int) (id any, _ cost) {
 }
 
 func (c *claw) task(worker *claw, bytes int, results ...wire.Obj) (t task) {
-	t.id, t.publish = c.publish(bytes)
-	_, t.claim = worker.act("claim", t.id, "", nil)
-	var receipt wire.Obj
-	receipt, t.resolve = worker.act("resolve", t.id, "", wire.Obj{"result_facts": results})
-	if ids, _ := receipt["result_fact_ids"].([]any); len(ids) > 0 {
-		t.resultID = ids[0]
+	var id any
+	id, t.publish = c.publish(bytes)
+	_, t.claim = worker.act("claim", id, "", nil)
+	_, t.resolve = worker.act("resolve", id, "", wire.Obj{"result_facts": results})
+	t.ids = []any{id}
+	return t
+}
+
+func (c *claw) batchOfTasks(worker *claw, results ...wire.Obj) (t task) {
+	var published, resolved []wire.Obj
+	published, t.publish = c.batch(batchSize, func(int) (string, wire.Obj) { return "/facts", c.request(smallPayload) })
+	for _, fact := range published {
+		t.ids = append(t.ids, fact["fact_id"])
+	}
+	each := func(verb string, body wire.Obj) ([]wire.Obj, cost) {
+		return c.batch(len(t.ids), func(i int) (string, wire.Obj) { return fmt.Sprint("/facts/", t.ids[i], "/", verb), body })
+	}
+	_, t.claim = each("claim", worker.who)
+	resolved, t.resolve = each("resolve", wire.With(worker.who, wire.Obj{"result_facts": results}))
+	for _, receipt := range resolved {
+		ids, _ := receipt["result_fact_ids"].([]any)
+		t.resultIDs = append(t.resultIDs, ids...)
 	}
 	return t
 }
 
-func (c *claw) batchOfTasks(worker *claw) (t task) {
-	batch := func(item func(i int) (path string, body wire.Obj)) (wire.Obj, cost) {
-		requests := make([]wire.Obj, batchSize)
-		for i := range requests {
-			path, body := item(i)
-			requests[i] = wire.Obj{"path": path, "body": body}
-		}
-		return c.call("batch", "POST", "/batch", wire.Obj{"requests": requests})
+func (r *run) batch(count int, item func(i int) (path string, body wire.Obj)) (answers []wire.Obj, _ cost) {
+	requests := make([]wire.Obj, count)
+	for i := range requests {
+		path, body := item(i)
+		requests[i] = wire.Obj{"path": path, "body": body}
 	}
-	var published wire.Obj
-	if published, t.publish = batch(func(int) (string, wire.Obj) { return "/facts", c.request(smallPayload) }); c.err != nil {
-		return t
+	answer, c := r.call("batch", "POST", "/batch", wire.Obj{"requests": requests})
+	responses, _ := answer["responses"].([]any) // none after an error
+	for _, response := range responses {
+		answers = append(answers, response.(wire.Obj)["body"].(wire.Obj))
 	}
-	each := func(verb string) cost {
-		_, done := batch(func(i int) (string, wire.Obj) {
-			fact := published["responses"].([]any)[i].(wire.Obj)["body"].(wire.Obj)
-			return fmt.Sprint("/facts/", fact["fact_id"], "/", verb), worker.who
-		})
-		return done
-	}
-	t.claim, t.resolve = each("claim"), each("resolve")
-	return t
+	return answers, c
 }

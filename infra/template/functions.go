@@ -13,7 +13,7 @@ type Function struct {
 	ID          string // in the template
 	Name        string // its folder under functions/
 	CodeURI     string
-	MemorySize  int
+	MemorySize  json.Number // a parameter's value is text
 	Timeout     int
 	Environment struct{ Variables map[string]string }
 	Events      map[string]struct {

@@ -11,18 +11,19 @@ import (
 	"factbus/shared/store"
 )
 
-// longestRequest leaves time to answer within API Gateway's 29 s.
-const longestRequest = 20 * time.Second
+const (
+	// longestRequest leaves time to answer within API Gateway's 29 s.
+	longestRequest = 20 * time.Second
+	// removedAtOnce fits one commit, as a fact has a head, a body, votes and a subject at most.
+	removedAtOnce = store.MaxWrites / 4
+)
 
 // Prune removes the facts that ended longer ago than the policy keeps them.
-func (b *Bus) Prune(ctx context.Context) (failure error) {
+func (b *Bus) Prune(ctx context.Context) error {
 	clock := b.clock()
 	outlived := func(h *rules.Head) bool { return h.Outlived(b.policy.KeepFacts, clock) }
 	old := store.Range{Index: store.Due, Partition: endedFacts, To: sortKey(max(0, clock.Now.Add(-b.policy.KeepFacts)+1), "")}
-	for ids, err := range b.ids(ctx, heads, old) {
-		failure = cmp.Or(failure, err, each(ids, func(id string) error { return b.removeIf(ctx, id, outlived) }))
-	}
-	return failure
+	return b.workThrough(ctx, old, removedAtOnce, func(lot []store.Hit) error { return b.removeIf(ctx, outlived, heads.idsIn(lot)...) })
 }
 
 // Cleanup removes ended facts now, by an admin's choice.
@@ -46,7 +47,11 @@ func (b *Bus) Cleanup(ctx context.Context, r protocol.CleanupRequest) (protocol.
 		kept := min(toKeep, len(found))
 		found, toKeep = slices.DeleteFunc(found[kept:], func(h *rules.Head) bool { return !chosen(h) }), toKeep-kept
 		if done.Count += len(found); !r.DryRun && err == nil {
-			err = each(found, func(h *rules.Head) error { return b.removeIf(ctx, h.ID, chosen) })
+			var ids []string
+			for _, h := range found {
+				ids = append(ids, h.ID)
+			}
+			err = each(slices.Collect(slices.Chunk(ids, removedAtOnce)), func(lot []string) error { return b.removeIf(ctx, chosen, lot...) })
 		}
 		if err = cmp.Or(walkErr, err); err != nil {
 			return protocol.Cleanup{}, err
@@ -62,25 +67,30 @@ func (b *Bus) Delete(ctx context.Context, id string) (protocol.Receipt, error) {
 		err = cmp.Or(b.abort(ctx, id), b.reviewFact(ctx, id))
 	}
 	if err == nil {
-		err = b.removeIf(ctx, id, func(h *rules.Head) bool { return h.State.Ended() && h.Joins == 0 })
+		err = b.removeIf(ctx, func(h *rules.Head) bool { return h.State.Ended() && h.Joins == 0 }, id)
 	}
 	return protocol.Receipt{Success: err == nil, FactID: id}, err
 }
 
-func (b *Bus) removeIf(ctx context.Context, id string, removable func(*rules.Head) bool) error {
+// removeIf removes those of the facts that are removable, in one commit. On DynamoDB that costs the same units as a commit for each.
+func (b *Bus) removeIf(ctx context.Context, removable func(*rules.Head) bool, ids ...string) error {
 	return b.run(ctx, func(t *tx) error {
-		h := t.head(id)
-		if h == nil || !removable(h) {
-			return nil
-		}
-		for _, key := range append(restKeys(h), heads.key(id)) {
-			t.remove(key)
-		}
-		if h.Subject != "" {
-			if latest := load[string](t, subjects.key(h.Subject)); latest != nil && *latest == id {
-				t.remove(subjects.key(h.Subject))
+		for _, h := range t.heads(ids) {
+			if h != nil && removable(h) {
+				t.removeFact(h)
 			}
 		}
 		return nil
 	})
+}
+
+func (t *tx) removeFact(h *rules.Head) {
+	for _, key := range append(restKeys(h), heads.key(h.ID)) {
+		t.remove(key)
+	}
+	if h.Subject != "" {
+		if latest := load[string](t, subjects.key(h.Subject)); latest != nil && *latest == h.ID {
+			t.remove(subjects.key(h.Subject))
+		}
+	}
 }

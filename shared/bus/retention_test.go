@@ -3,6 +3,7 @@ package bus_test
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -56,6 +57,23 @@ func TestRetentionSparesUnfinishedWorkAndOrphans(t *testing.T) {
 	same(w, "by type", ids(must(w.Query(w.ctx, protocol.Query{Type: "ta*"})).Items), []string{delayed, child})
 	same(w, "next", must(w.Next(w.ctx, protocol.NextRequest{ClaimRequest: protocol.ClaimRequest{Credentials: c.Credentials}})).ID, child)
 	w.expect(c.publish(protocol.Draft{Type: "task", IdempotencyKey: "once"}), "published")
+}
+
+func TestTheLargestFactsAreRemovedInLotsThatFitACommit(t *testing.T) {
+	inBothHomes(t, func(t *testing.T, options ...func(*world)) {
+		w := newWorld(t, options...)
+		c, voter := w.connect(1), w.connect(1)
+		for i := range 600 { // more than a page
+			id := c.publish(protocol.Draft{Type: "reading", SubjectKey: strconv.Itoa(i)})
+			w.ok(voter.contradict(id))
+			c.finish(id)
+			w.settle()
+		}
+		w.jump(8 * day)
+		w.ok(w.Prune(w.ctx))
+		same(w, "records removed", len(w.changes()), 4*600)
+		same(w, "facts left", len(must(w.Query(w.ctx, protocol.Query{})).Items), 0)
+	})
 }
 
 func TestCleanupChoosesByStateAgeAndCount(t *testing.T) {

@@ -3,6 +3,9 @@ package bus
 import (
 	"cmp"
 	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"factbus/shared/rules"
 	"factbus/shared/store"
@@ -10,12 +13,25 @@ import (
 
 // Sweep makes sure that somebody looks at each deadline that is due, and makes the offers that are.
 // It is safe to run at any pace, and in several processes at once.
-func (b *Bus) Sweep(ctx context.Context) (failure error) {
+func (b *Bus) Sweep(ctx context.Context) error {
 	overdue := store.Range{Index: store.Due, Partition: deadlines, To: sortKey(b.clock().Now+1, "")}
-	for hits, err := range b.walk(ctx, pageSize, overdue) {
-		failure = cmp.Or(failure, err, each(hits, func(hit store.Hit) error { return b.review(ctx, hit.Key) }))
+	err := b.workThrough(ctx, overdue, 1, func(one []store.Hit) error { return b.review(ctx, one[0].Key) })
+	return cmp.Or(err, b.reoffer(ctx))
+}
+
+// workThrough hands out a range's entries in lots, and reads on while those are worked on. One failure holds up no other lot.
+func (b *Bus) workThrough(ctx context.Context, r store.Range, lotSize int, work func([]store.Hit) error) error {
+	var group errgroup.Group
+	group.SetLimit(b.allowance().chores)
+	for hits, err := range b.walk(ctx, pageSize, r) {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return cmp.Or(group.Wait(), err)
+		}
+		for lot := range slices.Chunk(hits, lotSize) {
+			group.Go(func() error { return work(lot) })
+		}
 	}
-	return cmp.Or(failure, b.reoffer(ctx))
+	return group.Wait()
 }
 
 func (b *Bus) review(ctx context.Context, key store.Key) error {

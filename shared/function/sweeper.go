@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Sweeper looks at the deadlines that are due, and then removes what is old. The next call goes on where one runs out of time.
+// Sweeper looks at the deadlines that are due, and meanwhile removes what is old. The next call goes on where one runs out of time.
 func Sweeper() {
 	h := mustOpen(cacheLife)
 	agreed := false
@@ -18,6 +18,8 @@ func Sweeper() {
 			agreed = true
 		}
 		ctx = h.sockets.ForBatch(ctx)
-		return struct{}{}, errors.Join(h.bus.Sweep(ctx), h.sockets.Prune(ctx, time.Now()), h.bus.Prune(ctx))
+		pruned := make(chan error)
+		go func() { pruned <- errors.Join(h.sockets.Prune(ctx, time.Now()), h.bus.Prune(ctx)) }()
+		return struct{}{}, errors.Join(h.bus.Sweep(ctx), <-pruned)
 	})
 }

@@ -3,9 +3,12 @@
 package dynamostore
 
 import (
+	"cmp"
+	"net/http"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
 	"factbus/shared/store"
@@ -18,6 +21,8 @@ const (
 	indexLag = 1500 * time.Millisecond
 	// longestCall bounds a call with its retries, so a write cannot land long after it was decided.
 	longestCall = 20 * time.Second
+	// keptConnections covers the calls made side by side. The SDK keeps 10, and would shake hands anew for each of the rest.
+	keptConnections = 256
 )
 
 // Store implements store.Store.
@@ -31,6 +36,9 @@ type Store struct {
 // New returns the store in a table, and makes no call. shards is how many ways a crowded
 // partition is split, if more than the default. Unless it is known to be the table's, call AgreeShards.
 func New(config aws.Config, table string, shards int) *Store {
+	if client, ok := cmp.Or[aws.HTTPClient](config.HTTPClient, awshttp.NewBuildableClient()).(*awshttp.BuildableClient); ok {
+		config.HTTPClient = client.WithTransportOptions(func(t *http.Transport) { t.MaxIdleConns, t.MaxIdleConnsPerHost = keptConnections, keptConnections })
+	}
 	return &Store{config: config, db: dynamodb.NewFromConfig(config), table: &table, shards: max(shards, DefaultShards)}
 }
 
