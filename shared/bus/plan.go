@@ -10,7 +10,7 @@ import (
 	"factbus/shared/store"
 )
 
-// plan picks the index that is likely to hold the fewest facts besides those asked for.
+// plan lists the indexes that each hold all the facts asked for. Which has the fewest others depends on the data.
 func (b *Bus) plan(ctx context.Context, q rules.Query) hitPages {
 	if q.OnlyTasks && q.State == protocol.Published {
 		if tasks, few := b.shortQueues(ctx, q.Cursor); few {
@@ -38,35 +38,29 @@ func (b *Bus) plan(ctx context.Context, q rules.Query) hitPages {
 		}
 		choose(few, store.ByType, names...)
 	}
-	byDeadline := unfinished && !everyIndex
-	if len(choices) > 1 || byDeadline { // which is the narrowest depends on the data
-		small, err := b.smallest(ctx, choices)
-		switch {
+	if unfinished && !everyIndex {
+		switch few, err := b.anyHasFew(ctx, choices); {
 		case err != nil:
 			return failed[[]store.Hit](err)
-		case small >= 0:
-			choices = choices[small:]
-		case byDeadline:
+		case !few:
 			return b.unfinished(ctx, q.Cursor)
 		}
 	}
-	choose(true, store.Log, allFacts)
-	return b.walk(ctx, *q.Limit+1, choices[0]...)
+	choose(len(choices) == 0, store.Log, allFacts)
+	if err := b.Admit(ctx); err != nil {
+		return failed[[]store.Hit](err)
+	}
+	return store.WalkSparsest(ctx, b.store, *q.Limit+1, choices...)
 }
 
-// smallest returns which of the choices has the fewest entries, or -1 if all have many.
-func (b *Bus) smallest(ctx context.Context, choices [][]store.Range) (int, error) {
-	best, fewest := -1, 2000
-	for i, choice := range choices {
-		count, err := b.count(ctx, fewest, choice...)
-		if err != nil {
-			return -1, err
-		}
-		if count < fewest {
-			best, fewest = i, count
+func (b *Bus) anyHasFew(ctx context.Context, choices [][]store.Range) (bool, error) {
+	const many = 2000
+	for _, choice := range choices {
+		if count, err := b.count(ctx, many, choice...); err != nil || count < many {
+			return true, err
 		}
 	}
-	return best, nil
+	return false, nil
 }
 
 // count counts the entries in the ranges, and stops once it has reached a limit.

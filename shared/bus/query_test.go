@@ -63,3 +63,21 @@ func TestEveryPlanGivesTheSameAnswer(t *testing.T) {
 		})
 	})
 }
+
+func TestAQueryReadsByItsNarrowestIndex(t *testing.T) {
+	reads := new(counter)
+	w := newWorld(t, reads.watch)
+	c := w.connect(1)
+	for i := range 1000 {
+		if id := c.publish(protocol.Draft{Type: map[bool]string{true: "rare", false: "common"}[i%100 == 0]}); i%100 > 1 {
+			c.finish(id)
+		}
+	}
+	for _, q := range []protocol.Query{{Type: "rare", State: protocol.Resolved}, {Type: "common", State: protocol.Published}} {
+		reads.records.Store(0)
+		found := len(must(w.Query(w.ctx, q)).Items)
+		if read := reads.records.Load(); read > int64(20+found) {
+			t.Errorf("%+v read %d records to find %d facts", q, read, found)
+		}
+	}
+}

@@ -1,13 +1,10 @@
 package bus_test
 
 import (
-	"context"
-	"sync/atomic"
 	"testing"
 	"testing/synctest"
 
 	"factbus/shared/protocol"
-	"factbus/shared/store"
 )
 
 // next starts a request that waits for work, and returns how to get the id of the task that it won, or "".
@@ -36,22 +33,10 @@ func TestAWaiterThatTakesAnotherTaskPassesItsCallOn(t *testing.T) {
 	}
 }
 
-type queueCounter struct {
-	store.Store
-	scans atomic.Int64
-}
-
-func (s *queueCounter) Scan(ctx context.Context, r store.Range, limit int) ([]store.Hit, error) {
-	if r.Index == store.Ready {
-		s.scans.Add(1)
-	}
-	return s.Store.Scan(ctx, r, limit)
-}
-
 func TestATaskWakesOneOfManyWaiters(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		counter := new(queueCounter)
-		w := newWorld(t, func(w *world) { counter.Store, w.config.Store = w.config.Store, counter })
+		reads := new(counter)
+		w := newWorld(t, reads.watch)
 		var outcomes []func() string
 		for range 50 {
 			outcomes = append(outcomes, w.connect(1).next())
@@ -64,6 +49,6 @@ func TestATaskWakesOneOfManyWaiters(t *testing.T) {
 			won += outcome()
 		}
 		same(w, "won", won, task)
-		same(w, "looks at the queue", counter.scans.Load(), 1)
+		same(w, "looks at the queue", reads.queues.Load(), 1)
 	})
 }
