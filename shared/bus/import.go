@@ -15,7 +15,11 @@ import (
 	"factbus/shared/store"
 )
 
-const longestLine = 1 << 20
+const (
+	longestLine = 1 << 20
+	// commitsInASync lets the reading go on while the disk writes, and bounds how far it gets ahead.
+	commitsInASync = 32
+)
 
 // Import reads an export into a bus that has no facts or claws. If it is cut short, running it again goes on from there.
 func (b *Bus) Import(ctx context.Context, r io.Reader) (Counts, error) {
@@ -52,6 +56,7 @@ type importer struct {
 
 	pending []line // they share a commit
 	writes  int    // at most, for those pending
+	commits int
 }
 
 func (in *importer) take(text []byte) error {
@@ -132,7 +137,11 @@ func (t *tx) setMeta(importing bool) {
 func (in *importer) flush(also func(*tx)) error {
 	pending := in.pending
 	in.pending, in.writes = nil, 0
-	return in.run(in.ctx, func(t *tx) (err error) {
+	ctx := in.ctx
+	if in.commits++; in.commits%commitsInASync != 0 && !in.ended {
+		ctx = store.Deferring(ctx)
+	}
+	return in.run(ctx, func(t *tx) (err error) {
 		t.Started = t.Now // the bus was down until now
 		var known []store.Key
 		for _, l := range pending {
