@@ -13,14 +13,14 @@ func measure(start func() *process, clients func(*process, shape) []client, s sh
 
 // cycles measures tasks that are published, claimed and resolved, each step acknowledged and synced.
 func cycles() {
-	fmt.Printf("\n%-24s %9s %9s %9s %9s %12s %8s %10s\n", "cycles a second", "factbus", "JetStream", "Redis", "ceiling", "÷ JetStream", "÷ Redis", "÷ ceiling")
-	for _, s := range []shape{{clients: 64, bytes: 512}, {clients: 1, bytes: 512}, {clients: 64, bytes: 32 << 10}} {
+	fmt.Printf("\n%-36s %9s %9s %9s %9s %12s %8s %10s\n", "cycles a second", "factbus", "JetStream", "Redis", "ceiling", "÷ JetStream", "÷ Redis", "÷ ceiling")
+	for _, s := range []shape{{clients: 64, bytes: 512}, {clients: 64, bytes: 512, pull: true}, {clients: 1, bytes: 512}, {clients: 64, bytes: 32 << 10}} {
 		r := inTurns(
 			measure(startFactbus, httpClients, s), measure(startJetStream, jetStreamClients, s),
 			measure(startRedis, redisClients, s), measure(startCeiling, httpClients, s),
 		)
-		fmt.Printf("%-24s %9.0f %9.0f %9.0f %9.0f %12.2f %8.2f %10.2f\n",
-			fmt.Sprintf("%d clients, %d bytes", s.clients, s.bytes), r[0], r[1], r[2], r[3], r[0]/r[1], r[0]/r[2], r[0]/r[3])
+		fmt.Printf("%-36s %9.0f %9.0f %9.0f %9.0f %12.2f %8.2f %10.2f\n",
+			s, r[0], r[1], r[2], r[3], r[0]/r[1], r[0]/r[2], r[0]/r[3])
 	}
 	single, batched := shape{clients: 64, bytes: 512}, shape{clients: 64, bytes: 512, batch: 100}
 	r := inTurns(measure(startFactbus, httpClients, batched), measure(startRedis, redisClients, single), measure(startRedis, redisClients, batched))

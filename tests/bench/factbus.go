@@ -98,7 +98,11 @@ func httpClients(server *process, s shape) (clients []client) {
 				return s.batch
 			}
 			id := c.publish(task, payload())
-			c.act("claim", id)
+			if s.pull {
+				id = field(c.call("POST", "/claims/next", `{`+c.who+`,"wait_seconds":20}`), "fact_id")
+			} else {
+				c.act("claim", id)
+			}
 			c.act("resolve", id)
 			return 1
 		})

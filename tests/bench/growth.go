@@ -3,6 +3,9 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"sync"
 	"time"
 )
@@ -35,6 +38,19 @@ func growth() {
 		}
 	})
 	report("POST /claims/next", func() { c.call("POST", "/claims/next", `{`+c.who+`}`) })
+	backUp(c)
+}
+
+func backUp(c *claw) {
+	restored := newProcess()
+	defer restored.remove()
+	file := filepath.Join(restored.dir, "export.jsonl")
+	for _, run := range []*exec.Cmd{c.factbus("export " + file), exec.Command(*factbus, "import", file, "--data", filepath.Join(restored.dir, "data"))} {
+		start := time.Now()
+		must(run.Output())
+		fmt.Printf("  factbus %s: %.1f s\n", run.Args[1], time.Since(start).Seconds())
+	}
+	fmt.Printf("  the export has %d MB\n", must(os.Stat(file)).Size()>>20)
 }
 
 // fill stores the facts, and returns a claw that published only a few, spread among them.

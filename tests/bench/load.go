@@ -14,7 +14,12 @@ import (
 type shape struct {
 	clients int
 	bytes   int
-	batch   int // cycles in each round trip; 0 for one command at a time
+	pull    bool // factbus's clients take the next task, and not their own by its id
+	batch   int  // cycles in each round trip; 0 for one command at a time
+}
+
+func (s shape) String() string {
+	return fmt.Sprintf("%d clients, %d bytes", s.clients, s.bytes) + map[bool]string{true: ", /claims/next"}[s.pull]
 }
 
 // A client runs some cycles, and says how many.

@@ -72,12 +72,3 @@ func same[T comparable](t testing.TB, got, want T) {
 		t.Errorf("got  %v\nwant %v", got, want)
 	}
 }
-
-// BenchmarkAsk times a whole `factbus ask`, from its start to its exit, through a worker that runs tr.
-func BenchmarkAsk(b *testing.B) {
-	bus := harness.Serve(b)
-	drive.On(b, bus.URL).Worker("--capability", "shout", "--", "tr", "a-z", "A-Z")
-	for b.Loop() {
-		same(b, harness.Succeeds(b, nil, "ask", "--url", bus.URL, "shout", "hello"), "HELLO")
-	}
-}
