@@ -239,6 +239,8 @@ Resources:
         ClawsKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/claws"}}
         Claw: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/claws/{id}"}}
         ClawKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/claws/{id}"}}
+        Capability: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/capabilities/{id}"}}
+        CapabilityKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/capabilities/{id}"}}
         Why: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/facts/{id}/why"}}
         WhyKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/facts/{id}/why"}}
         Whoami: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/whoami"}}

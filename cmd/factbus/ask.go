@@ -13,6 +13,7 @@ import (
 	"factbus/shared/client"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
+	"factbus/shared/refusal"
 	"factbus/shared/worker"
 )
 
@@ -68,6 +69,9 @@ Exit codes: 0 resolved, 2 the task died, 3 nobody offers the capability, 4 the t
 }
 
 func (q *question) checkOffered(cmd *cobra.Command, bus *client.Client, capability string) error {
+	if _, err := bus.Offering(cmd.Context(), capability); refusal.CodeOf(err) != refusal.NotFound {
+		return err
+	}
 	offered, err := bus.Capabilities(cmd.Context())
 	if err != nil || slices.Contains(offered, capability) {
 		return err

@@ -11,6 +11,7 @@ import (
 	"factbus/shared/client"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
+	"factbus/shared/refusal"
 )
 
 func treeCommand() *cobra.Command {
@@ -30,11 +31,15 @@ func treeCommand() *cobra.Command {
 			return printJSON(cmd, facts)
 		}
 		t := tree{children: childrenOf(facts), names: map[string]string{}}
-		for claw, err := range bus.Claws(cmd.Context()) {
-			if err != nil {
+		for _, f := range facts {
+			if f.ClaimedBy == nil || t.names[*f.ClaimedBy] != "" {
+				continue
+			}
+			claw, err := bus.Claw(cmd.Context(), *f.ClaimedBy)
+			if err != nil && refusal.CodeOf(err) != refusal.NotFound {
 				return err
 			}
-			t.names[claw.ID] = claw.Name
+			t.names[*f.ClaimedBy] = cmp.Or(claw.Name, *f.ClaimedBy)
 		}
 		t.print(cmd.OutOrStdout(), facts[0], "", "")
 		return nil
@@ -43,7 +48,7 @@ func treeCommand() *cobra.Command {
 
 type tree struct {
 	children map[string][]*protocol.Fact
-	names    map[string]string // of the claws that are still registered
+	names    map[string]string // of the holders; one that has retired goes by its id
 }
 
 // childrenOf hangs each fact on its nearest ancestor, since its parent may have been removed.
@@ -67,7 +72,7 @@ func (t tree) print(out io.Writer, f *protocol.Fact, branch, indent string) {
 	status := "  [" + stateOf(f) + "]"
 	switch {
 	case f.ClaimedBy != nil:
-		status = fmt.Sprintf("  [%s by %s]", f.State, oneLine(cmp.Or(t.names[*f.ClaimedBy], *f.ClaimedBy), widestCell))
+		status = fmt.Sprintf("  [%s by %s]", f.State, oneLine(t.names[*f.ClaimedBy], widestCell))
 	case f.Kind == protocol.Resolution: // nobody is meant to claim it, so its state says nothing
 		status = ""
 	}

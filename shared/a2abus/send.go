@@ -34,15 +34,9 @@ func (a agent) publish(ctx context.Context, r *a2a.SendMessageRequest) (*protoco
 	if err := a.check(ctx, r); err != nil {
 		return nil, err
 	}
-	capability := cmp.Or(a.capability, skillIn(r.Message.Metadata), skillIn(r.Metadata))
-	skills, nobody := a.skills(ctx, capability)
-	switch {
-	case nobody != nil && refusal.CodeOf(nobody) != refusal.NotFound:
+	capability, nobody := a.skillFor(ctx, cmp.Or(a.capability, skillIn(r.Message.Metadata), skillIn(r.Metadata)))
+	if nobody != nil && refusal.CodeOf(nobody) != refusal.NotFound {
 		return nil, nobody
-	case capability == "" && len(skills) != 1:
-		return nil, refuse(a2a.ErrInvalidParams, `name a skill in the message's metadata, as {"skill": ID}, or send it to /a2a/ID (on offer: %s)`, named(skills))
-	case capability == "":
-		capability = skills[0].Capability
 	}
 	draft := a.draft(capability, r.Message)
 	if nobody != nil { // a repeat is still answered when its worker has gone

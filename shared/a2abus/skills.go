@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/a2aproject/a2a-go/v2/a2a"
+
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
@@ -31,6 +33,22 @@ func (s server) skills(ctx context.Context, only string) ([]protocol.Skill, erro
 		return live[i : i+1], nil
 	}
 	return nil, refusal.New(refusal.NotFound, "no live worker offers the skill %.60q (on offer: %s); start one with `factbus work --capability`", only, named(live))
+}
+
+// skillFor returns the skill that a message goes to: the one that it names, or else the only one. It is NotFound if that is not live.
+func (s server) skillFor(ctx context.Context, name string) (string, error) {
+	if name != "" {
+		_, err := s.bus.Offering(ctx, name)
+		if refusal.CodeOf(err) == refusal.NotFound {
+			_, err = s.skills(ctx, name) // to say what is on offer
+		}
+		return name, err
+	}
+	skills, err := s.skills(ctx, "")
+	if err != nil || len(skills) != 1 {
+		return "", cmp.Or(err, refuse(a2a.ErrInvalidParams, `name a skill in the message's metadata, as {"skill": ID}, or send it to /a2a/ID (on offer: %s)`, named(skills)))
+	}
+	return skills[0].Capability, nil
 }
 
 func named(skills []protocol.Skill) string {

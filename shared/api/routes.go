@@ -42,6 +42,7 @@ func Routes() []Route {
 		{"GET /health", "status", anyone, "Check that the bus answers", plain(health)},
 		{"GET /stats", "status", reader, "Count facts and claws", plain((*bus.Bus).Stats)},
 		{"GET /claws", "status", reader, "List the claws", claws},
+		{"GET /capabilities/{id}", "status", reader, "Find a live claw that offers a capability", withID((*bus.Bus).Offering)},
 		{"GET /whoami", "status", reader, "Show the name and role of the key", plain((*bus.Bus).Identity)},
 		{"GET /overview", "status", reader, "Show the work in hand, and what needs attention", plain((*bus.Bus).Overview)},
 		{"GET /history", "status", reader, "Show throughput and waiting time, step by step", history},

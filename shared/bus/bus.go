@@ -58,6 +58,7 @@ type Bus struct {
 	schemas   *lru.Cache[store.Key, *knownSchema]
 	decoded   *lru.Cache[revision, rules.Claw]
 	limiters  *lru.Cache[string, *rate.Limiter]
+	offerers  *lru.Cache[string, string]      // a claw that was seen to offer a capability
 	announced *lru.Cache[bodyID, *rules.Body] // nil unless CacheFor is set
 	laneList  atomic.Pointer[laneList]
 	waiters   waiters
@@ -80,6 +81,7 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 		schemas:  newCache[store.Key, *knownSchema](1000),
 		decoded:  newCache[revision, rules.Claw](1024),
 		limiters: newCache[string, *rate.Limiter](100_000),
+		offerers: newCache[string, string](1000),
 		waiters:  waiters{byFact: map[string]map[*waiter]struct{}{}, stopped: make(chan struct{})},
 	}
 	if config.CacheFor > 0 {

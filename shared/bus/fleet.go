@@ -3,7 +3,9 @@ package bus
 import (
 	"cmp"
 	"context"
+	"strconv"
 
+	"factbus/shared/audience"
 	"factbus/shared/protocol"
 	"factbus/shared/rules"
 )
@@ -51,6 +53,24 @@ func (b *Bus) members(ctx context.Context, ids []string) (found []rules.Member, 
 		}
 	}
 	return found, nil
+}
+
+// byInterest returns a way to find the members whose filters might admit a topic, without asking them all.
+func byInterest(fleet []rules.Member) (near func(rules.Topic) []rules.Member) {
+	var filters audience.Audience
+	members := make(map[string]rules.Member, len(fleet))
+	for _, m := range fleet {
+		members[m.Claw.ID] = m
+		for i, filter := range m.Filters() {
+			filters.Add(&audience.Subscriber{Socket: m.Claw.ID + strconv.Itoa(i), Claw: m.Claw.ID, Filter: *filter})
+		}
+	}
+	return func(topic rules.Topic) (found []rules.Member) {
+		for _, s := range filters.Near(topic) {
+			found = append(found, members[s.Claw])
+		}
+		return found
+	}
 }
 
 // Claw shows one claw, with the facts that it holds.

@@ -41,6 +41,7 @@ func (b *Bus) surveyQueues(ctx context.Context, fleet []rules.Member, o *protoco
 	}
 	most := b.allowance()
 	o.Partial = o.Partial || len(open) > most.lanes
+	near := byInterest(fleet)
 	var mu sync.Mutex
 	left := func() int {
 		mu.Lock()
@@ -54,7 +55,7 @@ func (b *Bus) surveyQueues(ctx context.Context, fleet []rules.Member, o *protoco
 		}
 		limit := max(left(), pageSize)
 		depth, err := b.count(ctx, limit, line)
-		q := first.Queue(max(depth, 1), fleet, b.clock())
+		q := first.Queue(max(depth, 1), near(first.Topic()), b.clock())
 		mu.Lock()
 		defer mu.Unlock()
 		o.Queues, o.Waiting, o.Partial = append(o.Queues, q), o.Waiting+q.Depth, o.Partial || depth >= limit

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"net/http"
+	"net/url"
 
 	"factbus/shared/protocol"
 )
@@ -16,6 +17,16 @@ func (c *Client) Stats(ctx context.Context) (protocol.Stats, error) {
 // Claws yields the registered claws.
 func (c *Client) Claws(ctx context.Context) iter.Seq2[protocol.Claw, error] {
 	return list[protocol.Claw](ctx, c, "/claws", nil)
+}
+
+// Claw reads one claw, with the facts that it holds.
+func (c *Client) Claw(ctx context.Context, id string) (protocol.ClawDetail, error) {
+	return insist[protocol.ClawDetail](ctx, c, http.MethodGet, "/claws/"+url.PathEscape(id), nil)
+}
+
+// Offering returns a live claw that offers a capability, or a refusal with the code NotFound. Unlike Skills it seldom reads the whole fleet.
+func (c *Client) Offering(ctx context.Context, capability string) (protocol.Claw, error) {
+	return insist[protocol.Claw](ctx, c, http.MethodGet, "/capabilities/"+url.PathEscape(capability), nil)
 }
 
 // Skills lists what the live claws offer.

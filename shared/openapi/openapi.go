@@ -80,7 +80,9 @@ func tag(firstWord string) string {
 	switch firstWord {
 	case "facts", "claims", "batch":
 		return "facts"
-	case "claws", "schemas", "admin":
+	case "claws", "capabilities":
+		return "claws"
+	case "schemas", "admin":
 		return firstWord
 	}
 	return "bus"
@@ -89,7 +91,7 @@ func tag(firstWord string) string {
 func parameters(path string, query []api.Parameter) (all []object) {
 	if strings.Contains(path, "{id}") {
 		all = append(all, object{"name": "id", "in": "path", "required": true, "schema": object{"type": "string"},
-			"description": "The id of what the path names; for a schema, the fact type"})
+			"description": "The id of what the path names; for a schema, the fact type; for a capability, its name"})
 	}
 	for _, p := range query {
 		all = append(all, object{"name": p.Name, "in": "query", "description": p.Description, "schema": object{"type": p.Type}})

@@ -34,58 +34,64 @@ func (f Fact) Why(fleet []Member, clock Clock) protocol.Why {
 	}
 	verdicts := make([]protocol.Verdict, len(fleet))
 	for i, m := range fleet {
-		verdicts[i] = m.judge(f, clock)
+		obstacle, filter := m.judge(f, clock)
+		verdicts[i] = protocol.Verdict{
+			ClawID: m.Claw.ID, Name: m.Claw.Name, Held: m.Slots.Held.Len(), MaxClaims: m.Claw.MaxClaims, Filter: protocol.Filter(*filter), Obstacle: obstacle,
+		}
 	}
-	slices.SortStableFunc(verdicts, nearer)
+	slices.SortStableFunc(verdicts, func(a, b protocol.Verdict) int { return nearer(a.Obstacle, b.Obstacle) })
 	why.Claws = verdicts[:min(len(verdicts), mostVerdicts)]
 	why.MoreClaws = len(verdicts) - len(why.Claws)
 	why.Until, why.Awaits, why.OfferedTo = f.Until.Seconds(), f.Awaits, f.OfferedTo
-	why.Cause = f.cause(verdicts)
+	why.Cause = f.cause(fleet, clock)
 	return why
 }
 
-func (h *Head) cause(nearestFirst []protocol.Verdict) protocol.Cause {
-	nearest := protocol.NoInterest
-	if len(nearestFirst) > 0 {
-		nearest = nearestFirst[0].Obstacle
-	}
+func (f Fact) cause(fleet []Member, clock Clock) protocol.Cause {
 	switch {
-	case len(h.Awaits) > 0:
+	case len(f.Awaits) > 0:
 		return protocol.AwaitsInputs
-	case h.State == protocol.Created && h.Attempt > 0:
+	case f.State == protocol.Created && f.Attempt > 0:
 		return protocol.AwaitsRetry
-	case h.State == protocol.Created:
+	case f.State == protocol.Created:
 		return protocol.Delayed
-	case !h.IsTask():
+	case !f.IsTask():
 		return protocol.NoTask
-	case h.OfferedTo != "":
+	case f.OfferedTo != "":
 		return protocol.Offered
-	case nearest == "":
-		return protocol.Unclaimed
-	case nearest == protocol.NoFreeSlot:
-		return protocol.AllBusy
 	}
-	return protocol.Stranded
-}
-
-func nearer(a, b protocol.Verdict) int {
-	return cmp.Compare(slices.Index(protocol.Obstacles, a.Obstacle), slices.Index(protocol.Obstacles, b.Obstacle))
-}
-
-// judge goes by the claw's sockets, since a socket's filter replaces the one that it connected with.
-func (m Member) judge(f Fact, clock Clock) protocol.Verdict {
-	filters := m.Sockets
-	if len(filters) == 0 {
-		filters = []*Filter{&m.Claw.Filter}
-	}
-	verdicts := make([]protocol.Verdict, len(filters))
-	for i, filter := range filters {
-		verdicts[i] = protocol.Verdict{
-			ClawID: m.Claw.ID, Name: m.Claw.Name, Held: m.Slots.Held.Len(), MaxClaims: m.Claw.MaxClaims,
-			Filter: protocol.Filter(*filter), Obstacle: m.obstacle(filter, f, clock),
+	cause := protocol.Stranded
+	for _, m := range fleet {
+		switch obstacle, _ := m.judge(f, clock); obstacle {
+		case "":
+			return protocol.Unclaimed
+		case protocol.NoFreeSlot:
+			cause = protocol.AllBusy
 		}
 	}
-	return slices.MinFunc(verdicts, nearer)
+	return cause
+}
+
+func nearer(a, b protocol.Obstacle) int {
+	return cmp.Compare(slices.Index(protocol.Obstacles, a), slices.Index(protocol.Obstacles, b))
+}
+
+// Filters are those that the claw is judged by: a socket's replaces the one that it connected with.
+func (m Member) Filters() []*Filter {
+	if len(m.Sockets) == 0 {
+		return []*Filter{&m.Claw.Filter}
+	}
+	return m.Sockets
+}
+
+// judge returns the claw's filter that comes nearest to taking the fact, and what stops that.
+func (m Member) judge(f Fact, clock Clock) (nearest protocol.Obstacle, judged *Filter) {
+	for _, filter := range m.Filters() {
+		if obstacle := m.obstacle(filter, f, clock); judged == nil || nearer(obstacle, nearest) < 0 {
+			nearest, judged = obstacle, filter
+		}
+	}
+	return nearest, judged
 }
 
 func (m Member) obstacle(filter *Filter, f Fact, clock Clock) protocol.Obstacle {

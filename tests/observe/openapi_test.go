@@ -58,7 +58,7 @@ func fits(t *testing.T, what string, content openapi3.Content, text []byte) {
 
 func useEveryRoute(call func(pattern, id string, body any, status int) wire.Obj) {
 	connect := func() wire.Obj {
-		c := call("POST /claws/connect", "", wire.Obj{"name": "claw"}, 200)
+		c := call("POST /claws/connect", "", wire.Obj{"name": "claw", "capability_offer": []string{"review"}, "fact_type_patterns": []string{"*"}}, 200)
 		return wire.Obj{"claw_id": c["claw_id"], "token": c["token"]}
 	}
 	worker, voter := connect(), connect()
@@ -87,7 +87,7 @@ func useEveryRoute(call func(pattern, id string, body any, status int) wire.Obj)
 	key := call("POST /admin/keys", "", wire.Obj{"name": "spare"}, 200)["key_id"].(string)
 	for path, id := range map[string]string{
 		"/facts": "", "/facts/{id}": fact, "/facts/{id}/tree": fact, "/claws": "", "/claws/{id}": claw, "/claws/{id}/activity": claw,
-		"/schemas": "", "/schemas/{id}": "task", "/health": "", "/stats": "", "/whoami": "", "/history": "", "/admin/metrics": "", "/admin/keys": "",
+		"/capabilities/{id}": "review", "/schemas": "", "/schemas/{id}": "task", "/health": "", "/stats": "", "/whoami": "", "/history": "", "/admin/metrics": "", "/admin/keys": "",
 	} {
 		call("GET "+path, id, nil, 200)
 	}
