@@ -125,3 +125,11 @@ func (q *question) body(cmd *cobra.Command, words []string) (protocol.JSON, erro
 	}
 	return payload.OfText(text), nil
 }
+
+func completeCapability(cmd *cobra.Command, args []string, _ string) (offered []string, _ cobra.ShellCompDirective) {
+	r := remote{url: cmd.Flag("url").Value.String(), key: cmd.Flag("key").Value.String()}
+	if bus, err := r.client(); err == nil && len(args) == 0 {
+		offered, _ = bus.Capabilities(cmd.Context()) // a shell has nowhere to show an error
+	}
+	return offered, cobra.ShellCompDirectiveNoFileComp
+}

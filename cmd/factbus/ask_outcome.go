@@ -3,16 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"factbus/shared/client"
-	"factbus/shared/jsonio"
-	"factbus/shared/payload"
 	"factbus/shared/protocol"
 )
 
@@ -77,47 +73,4 @@ func describeProgress(f *protocol.Fact) string {
 		line += " (after a failure: " + f.LastError + ")"
 	}
 	return f.ID + ": " + line
-}
-
-// printPublished prints the id alone, for a script to take.
-func printPublished(cmd *cobra.Command, f *protocol.Fact) error {
-	if wantsJSON(cmd) {
-		return printJSON(cmd, f)
-	}
-	_, err := fmt.Fprintln(cmd.OutOrStdout(), f.ID)
-	return err
-}
-
-func printJSON(cmd *cobra.Command, value any) error {
-	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s\n", jsonio.Encode(value))
-	return err
-}
-
-// printOutcome prints an ended task's results, or returns why there are none.
-func printOutcome(cmd *cobra.Command, bus *client.Client, task *protocol.Fact) error {
-	results, err := bus.Results(cmd.Context(), task)
-	if err == nil && wantsJSON(cmd) {
-		err = printJSON(cmd, map[string]any{"task": task, "results": results})
-		results = nil
-	}
-	for _, result := range results {
-		text := payload.Text(result.Payload)
-		if isTerminal(cmd.OutOrStdout()) {
-			text = printable(text)
-		}
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), text)
-	}
-	if err != nil || task.State == protocol.Resolved {
-		return err
-	}
-	why := fmt.Sprintf("task %s is dead (%s)\n%s", task.ID, task.DeadReason, printable(task.LastError))
-	return exitError{exitDead, errors.New(strings.TrimSpace(why))}
-}
-
-func completeCapability(cmd *cobra.Command, args []string, _ string) (offered []string, _ cobra.ShellCompDirective) {
-	r := remote{url: cmd.Flag("url").Value.String(), key: cmd.Flag("key").Value.String()}
-	if bus, err := r.client(); err == nil && len(args) == 0 {
-		offered, _ = bus.Capabilities(cmd.Context()) // a shell has nowhere to show an error
-	}
-	return offered, cobra.ShellCompDirectiveNoFileComp
 }

@@ -9,14 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"factbus/shared/bus"
 	"factbus/shared/refusal"
 	"factbus/shared/server"
 )
 
 func exportCommand() *cobra.Command {
-	var running remote
-	var storage server.Storage
+	source := eitherWay{storage: server.Storage{MustExist: true}}
 	cmd := &cobra.Command{
 		Use:   "export [FILE]",
 		Short: "Write a whole bus as JSON Lines",
@@ -24,18 +22,11 @@ func exportCommand() *cobra.Command {
 It reads a running bus with an admin key, or with --data or --dynamodb straight from the store.`,
 		Example: `  factbus export backup.jsonl
   factbus export --data ~/.factbus | factbus import --dynamodb factbus`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			export := func(w io.Writer) error {
-				if isNamed(storage) {
-					storage.MustExist = true
-					return onStorage(cmd.Context(), storage, func(b *bus.Bus) error { return b.Export(cmd.Context(), w) })
-				}
-				c, err := running.client()
-				if err != nil {
-					return err
-				}
-				if err = c.Export(cmd.Context(), w); refusal.CodeOf(err) == refusal.NotFound {
+				err := source.reach(cmd.Context(), func(bus administered) error { return bus.Export(cmd.Context(), w) })
+				if refusal.CodeOf(err) == refusal.NotFound {
 					return fmt.Errorf("%w; a bus on AWS is exported with --dynamodb TABLE", err)
 				}
 				return err
@@ -46,8 +37,7 @@ It reads a running bus with an admin key, or with --data or --dynamodb straight 
 			return replaceFile(args[0], export)
 		},
 	}
-	running.addFlags(cmd)
-	addStorageFlags(cmd, &storage, "read straight from the data `folder` of a stopped bus")
+	source.addFlags(cmd, "read straight from the data `folder` of a stopped bus")
 	return cmd
 }
 

@@ -19,7 +19,7 @@ func importCommand() *cobra.Command {
 		Long: `Read an export from a file, or from standard input, into a store that has no facts or claws.
 Keys and tokens go on working. If it is cut short, run it again.`,
 		Example: "  factbus import backup.jsonl --data /var/lib/factbus",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !isNamed(storage) {
 				return errors.New("say where to import to, with --data FOLDER or --dynamodb TABLE")

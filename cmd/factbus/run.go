@@ -17,8 +17,8 @@ import (
 
 const usualRunTime = time.Hour
 
-// order is what the flags of `factbus run` say.
-type order struct {
+// runOptions is what the flags of `factbus run` say.
+type runOptions struct {
 	settings             plan.Plan
 	file, resume, cancel string
 	timeout              time.Duration
@@ -26,7 +26,7 @@ type order struct {
 }
 
 func runCommand() *cobra.Command {
-	var o order
+	var o runOptions
 	cmd := &cobra.Command{
 		Use:   "run [GOAL]",
 		Short: "Have a goal planned, done step by step, reviewed and summed up",
@@ -67,7 +67,7 @@ func addRunFlags(flags *pflag.FlagSet, p *plan.Plan) {
 	flags.IntVar(&p.Limit, "max-steps", 0, fmt.Sprintf("the `number` of steps that the planner may give (default %d)", usual.Limit))
 }
 
-func (o *order) carryOut(cmd *cobra.Command, args []string, bus *client.Client) error {
+func (o *runOptions) carryOut(cmd *cobra.Command, args []string, bus *client.Client) error {
 	ctx, id := cmd.Context(), o.resume+o.cancel
 	switch {
 	case o.timeout <= 0 || o.timeout > supervisor.LongestSitting:

@@ -13,7 +13,7 @@ import (
 )
 
 // sit shows a run until it ends or the command is stopped, and prints what came of it.
-func (o *order) sit(cmd *cobra.Command, bus *client.Client, run *supervisor.Run, finish func(context.Context) (string, error)) error {
+func (o *runOptions) sit(cmd *cobra.Command, bus *client.Client, run *supervisor.Run, finish func(context.Context) (string, error)) error {
 	ctx, cancel := context.WithTimeout(cmd.Context(), o.timeout)
 	defer cancel()
 	fmt.Fprintln(cmd.ErrOrStderr(), "run", run.ID)
@@ -28,7 +28,7 @@ func (o *order) sit(cmd *cobra.Command, bus *client.Client, run *supervisor.Run,
 		return printAnswer(cmd, run.ID, answer)
 	}
 	if cmd.Context().Err() != nil {
-		err = exitError{exitInterrupted, errors.New("interrupted")}
+		err = errInterrupted
 	}
 	return fmt.Errorf("%w\nGo on with `factbus run --resume %s`, or end it with `factbus run --cancel %[2]s`", err, run.ID)
 }
@@ -37,11 +37,7 @@ func printAnswer(cmd *cobra.Command, id, answer string) error {
 	if wantsJSON(cmd) {
 		return printJSON(cmd, map[string]string{"run": id, "answer": answer})
 	}
-	if isTerminal(cmd.OutOrStdout()) {
-		answer = printable(answer)
-	}
-	_, err := fmt.Fprintln(cmd.OutOrStdout(), strings.TrimSuffix(answer, "\n"))
-	return err
+	return printText(cmd, strings.TrimSuffix(answer, "\n"))
 }
 
 func printSucceeded(cmd *cobra.Command, bus *client.Client, id string, failed *supervisor.Failure) error {

@@ -12,7 +12,7 @@ import (
 	"factbus/shared/supervisor"
 )
 
-func (o *order) start(cmd *cobra.Command, goal string, bus *client.Client) error {
+func (o *runOptions) start(cmd *cobra.Command, goal string, bus *client.Client) error {
 	p, err := o.plan(cmd, goal)
 	if err != nil {
 		return err
@@ -48,7 +48,7 @@ func (o *order) start(cmd *cobra.Command, goal string, bus *client.Client) error
 }
 
 // plan takes each setting from the flags, or else from the file.
-func (o *order) plan(cmd *cobra.Command, goal string) (p plan.Plan, err error) {
+func (o *runOptions) plan(cmd *cobra.Command, goal string) (p plan.Plan, err error) {
 	if o.file == "" && strings.TrimSpace(goal) == "" {
 		return p, errors.New("say what to do: give GOAL, -f FILE or --resume ID")
 	}
@@ -66,7 +66,7 @@ func (o *order) plan(cmd *cobra.Command, goal string) (p plan.Plan, err error) {
 	return p, p.Check()
 }
 
-func (o *order) inFile(err error) error {
+func (o *runOptions) inFile(err error) error {
 	if err == nil || o.file == "" || o.file == "-" {
 		return err
 	}

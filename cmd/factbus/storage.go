@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"factbus/shared/bus"
+	"factbus/shared/protocol"
 	"factbus/shared/rules"
 	"factbus/shared/server"
 )
@@ -54,4 +56,34 @@ func onStorage(ctx context.Context, storage server.Storage, do func(*bus.Bus) er
 		err = do(b)
 	}
 	return errors.Join(err, opened.Close())
+}
+
+// eitherWay is a bus that an admin's command reaches over its API, or else straight through its store.
+type eitherWay struct {
+	running remote
+	storage server.Storage
+}
+
+func (e *eitherWay) addFlags(cmd *cobra.Command, dataUsage string) {
+	e.running.addFlags(cmd)
+	addStorageFlags(cmd, &e.storage, dataUsage)
+}
+
+// administered is what a client and the operations both offer.
+type administered interface {
+	CreateKey(context.Context, protocol.KeyRequest) (protocol.Key, error)
+	Keys(context.Context) ([]protocol.Key, error)
+	RevokeKey(context.Context, string) (protocol.Key, error)
+	Export(context.Context, io.Writer) error
+}
+
+func (e *eitherWay) reach(ctx context.Context, do func(administered) error) error {
+	if isNamed(e.storage) {
+		return onStorage(ctx, e.storage, func(b *bus.Bus) error { return do(b) })
+	}
+	c, err := e.running.client()
+	if err != nil {
+		return err
+	}
+	return withAdvice(do(c))
 }

@@ -11,16 +11,9 @@ import (
 
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
-	"factbus/shared/rules"
 )
 
 const widestCell = 60
-
-func addJSONFlag(cmd *cobra.Command) {
-	cmd.PersistentFlags().Bool("json", false, "print JSON, for a program")
-}
-
-func wantsJSON(cmd *cobra.Command) bool { return cmd.Flag("json").Value.String() == "true" }
 
 // printList prints items as a JSON array, or as a table whose headings are split at spaces.
 func printList[T any](cmd *cobra.Command, items []T, none, headings string, row func(T) []string) error {
@@ -54,13 +47,11 @@ func stateOf(f *protocol.Fact) string {
 	switch {
 	case f.State != protocol.Dead:
 		return string(f.State)
-	case f.DeadReason == protocol.TTLExpired && !isTask(f):
+	case f.DeadReason == protocol.TTLExpired && !f.IsTask():
 		return "expired"
 	}
 	return "dead (" + string(f.DeadReason) + ")"
 }
-
-func isTask(f *protocol.Fact) bool { return rules.Topic{Kind: f.Kind, Mode: f.Mode}.IsTask() }
 
 func timeOf(seconds float64) time.Time { return time.UnixMilli(int64(seconds * 1000)) }
 

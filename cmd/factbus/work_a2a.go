@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"factbus/shared/a2aagent"
-	"factbus/shared/protocol"
 	"factbus/shared/worker"
 )
 
@@ -22,7 +21,7 @@ func (h *handlerFlags) a2aHandler(cmd *cobra.Command, config *worker.Config) (wo
 	if err != nil {
 		return nil, err
 	}
-	if !hasInterest(config.Filter) {
+	if !config.Filter.HasInterest() {
 		if config.Filter.CapabilityOffer = agent.Skills; len(agent.Skills) == 0 {
 			return nil, errors.New("the agent's card lists no skills; give its key in FACTBUS_A2A_KEY, or name what it does with --capability")
 		}
@@ -30,8 +29,4 @@ func (h *handlerFlags) a2aHandler(cmd *cobra.Command, config *worker.Config) (wo
 	config.Name = cmp.Or(config.Name, oneLine(agent.Name, 60))
 	config.Description = cmp.Or(config.Description, oneLine(agent.Description, 500))
 	return agent, nil
-}
-
-func hasInterest(f protocol.Filter) bool {
-	return len(f.CapabilityOffer)+len(f.DomainInterests)+len(f.TypePatterns) > 0
 }

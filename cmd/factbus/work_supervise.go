@@ -12,7 +12,7 @@ import (
 
 // superviseHandler has defaults of its own, since a run is long and its supervisor mostly waits.
 func (h *handlerFlags) superviseHandler(cmd *cobra.Command, config *worker.Config) (worker.Handler, error) {
-	if !hasInterest(config.Filter) {
+	if !config.Filter.HasInterest() {
 		config.Filter.CapabilityOffer = []string{supervisor.Capability}
 	}
 	if !cmd.Flags().Changed("timeout") {

@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+
+	"factbus/infra/checkout"
 )
 
 // Template has its references resolved: a parameter to its value, and a resource to its logical id.
@@ -31,15 +31,9 @@ type Resource struct {
 	Properties     yaml.Node `yaml:"Properties"`
 }
 
-// Root is the top of the checkout.
-func Root() string {
-	_, thisFile, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(thisFile), "..", "..")
-}
-
 // Read reads the checkout's template. The parameters replace its defaults.
 func Read(parameters map[string]string) (*Template, error) {
-	text, err := os.ReadFile(filepath.Join(Root(), "template.yaml"))
+	text, err := os.ReadFile(checkout.Path("template.yaml"))
 	if err != nil {
 		return nil, err
 	}

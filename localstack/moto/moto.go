@@ -9,13 +9,13 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
+
+	"factbus/infra/checkout"
 )
 
 //go:embed serve.py
@@ -34,10 +34,7 @@ type Moto struct {
 }
 
 // Python is the interpreter that `make tools` installs, with moto and cfn-lint.
-func Python() string {
-	_, thisFile, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(thisFile), "..", "..", ".tools", "python", "bin", "python")
-}
+func Python() string { return checkout.Path(".tools", "python", "bin", "python") }
 
 // Start starts an emulator with no tables.
 func Start() (*Moto, error) {

@@ -4,16 +4,15 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"sync"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
-	"factbus/infra/template"
+	"factbus/infra/checkout"
 )
 
 // Binary is where a function is built for this machine.
-func Binary(name string) string { return filepath.Join(template.Root(), "build", "stack", name) }
+func Binary(name string) string { return checkout.Path("build", "stack", name) }
 
 // build links only what has changed. The lock keeps several packages' tests from all doing so at once.
 var build = sync.OnceValue(func() error {
@@ -26,7 +25,7 @@ var build = sync.OnceValue(func() error {
 	}
 	defer unlock()
 	command := exec.Command("go", "build", "-buildvcs=false", "-tags=lambda.norpc", "-ldflags=-s -w", "-o", Binary(""), "./functions/...")
-	command.Dir = template.Root()
+	command.Dir = checkout.Path()
 	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("build the functions: %w\n%s", err, output)
 	}

@@ -11,16 +11,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
-
-	"github.com/aws/aws-lambda-go/events"
-	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
 	"factbus/infra/template"
 	"factbus/localstack/moto"
-	"factbus/shared/bus"
-	"factbus/shared/protocol"
-	"factbus/shared/rules"
 	"factbus/shared/store/dynamostore"
 )
 
@@ -110,54 +103,10 @@ func (s *Stack) readTemplate() (err error) {
 	return err
 }
 
-// makeTable makes the table as the template has it, and its keys as `make deploy` does.
-func (s *Stack) makeTable() error {
-	definition, err := s.Template.Table()
-	if err != nil {
-		return err
-	}
-	if _, err := dynamodb.NewFromConfig(s.Moto.Config()).CreateTable(s.ctx, definition); err != nil {
-		return err
-	}
-	s.Table = dynamostore.New(s.Moto.Config(), *definition.TableName, 0)
-	b, err := bus.Open(s.ctx, bus.Config{Store: s.Table, Policy: rules.DefaultPolicy()})
-	create := func(role protocol.Role) string {
-		var key protocol.Key
-		if err == nil {
-			key, err = b.CreateKey(s.ctx, protocol.KeyRequest{Name: "local", Role: role})
-		}
-		return key.Secret
-	}
-	s.AdminKey, s.AgentKey, s.ReaderKey = create(protocol.Admin), create(protocol.Agent), create(protocol.Reader)
-	return err
-}
-
 func (s *Stack) serve(handler http.HandlerFunc) (url string) {
 	server := httptest.NewServer(handler)
 	s.servers = append(s.servers, server)
 	return server.URL
-}
-
-// tick calls the scheduled functions each second, where AWS would each minute.
-func (s *Stack) tick() {
-	for s.sleep(time.Second) {
-		for name, f := range s.Functions {
-			for _, event := range f.Events {
-				if event.Type == "Schedule" {
-					_ = s.Invoke(name, events.EventBridgeEvent{Source: "aws.events", DetailType: "Scheduled Event"}, nil) // the function logs its error
-				}
-			}
-		}
-	}
-}
-
-func (s *Stack) sleep(d time.Duration) (running bool) {
-	select {
-	case <-time.After(d):
-		return true
-	case <-s.ctx.Done():
-		return false
-	}
 }
 
 // Stop ends every process. It fails if a function made a call that its policy does not allow.

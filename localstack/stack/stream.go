@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 
 	"factbus/infra/template"
+	"factbus/shared/pause"
 	"factbus/shared/store"
 	"factbus/shared/store/dynamostore"
 )
@@ -49,7 +50,7 @@ func (s *Stack) deliver(source template.StreamSource, records []events.DynamoDBE
 				return slices.Contains(answer.BatchItemFailures, events.DynamoDBBatchItemFailure{ItemIdentifier: record.Change.SequenceNumber})
 			}):]
 		}
-		if retries == source.MaximumRetryAttempts || !s.sleep(100*time.Millisecond) {
+		if retries == source.MaximumRetryAttempts || pause.For(s.ctx, 100*time.Millisecond) != nil {
 			fmt.Fprintf(&s.log, "ERROR %d stream records would go to the failure queue\n", len(records))
 			return
 		}

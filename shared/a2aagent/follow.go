@@ -10,6 +10,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2aevent"
 
+	"factbus/shared/pause"
 	"factbus/shared/protocol"
 	"factbus/shared/worker"
 )
@@ -101,11 +102,9 @@ func apply(task *a2a.Task, event a2a.Event) (*a2a.Task, error) {
 
 // poll rides out an agent that is away or busy, since the work may well be going on.
 func (a *Agent) poll(ctx context.Context, task *worker.Task, remote *a2a.Task) (*a2a.Task, error) {
-	for pause, heard := firstPoll, time.Now(); !rests(remote); pause = min(2*pause, longestPoll) {
-		select {
-		case <-ctx.Done():
-			return remote, ctx.Err()
-		case <-time.After(pause):
+	for wait, heard := firstPoll, time.Now(); !rests(remote); wait = min(2*wait, longestPoll) {
+		if err := pause.For(ctx, wait); err != nil {
+			return remote, err
 		}
 		switch latest, err := a.client.GetTask(ctx, &a2a.GetTaskRequest{ID: remote.ID}); {
 		case err == nil:

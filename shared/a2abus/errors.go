@@ -29,10 +29,7 @@ func (a agent) translate(ctx context.Context, err *error) {
 	if _, translated := errors.AsType[*a2a.Error](*err); *err == nil || translated {
 		return
 	}
-	if refusal.CodeOf(*err) == "" {
-		a.bus.Report(ctx, "an A2A call failed at the store", *err)
-	}
-	why := refusal.From(*err)
+	why := a.bus.Refuse(ctx, "an A2A call", *err)
 	*err = a2a.NewError(cmp.Or(errorOfCode[why.Code], a2a.ErrServerError), why.Message)
 }
 

@@ -104,10 +104,7 @@ func (e Endpoint) run(ctx context.Context, b *bus.Bus, r request) (out answer) {
 
 // failure answers an error. A bad key comes first, so that a stranger learns nothing else.
 func failure(ctx context.Context, b *bus.Bus, r request, err error) answer {
-	if err = cmp.Or(b.Admit(ctx), err); refusal.CodeOf(err) == "" {
-		b.Report(ctx, "a request failed at the store", err, r.subject()...)
-	}
-	return refused(refusal.From(err))
+	return refused(b.Refuse(ctx, "a request", cmp.Or(b.Admit(ctx), err), r.subject()...))
 }
 
 // subject names the request's fact or claw for a log. Text that is no id may be a misplaced key.

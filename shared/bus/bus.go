@@ -102,9 +102,6 @@ func newCache[K comparable, V any](size int) *lru.Cache[K, V] {
 	return cache
 }
 
-// Log is where the bus and its interfaces report what went wrong.
-func (b *Bus) Log() *slog.Logger { return b.log }
-
 func (b *Bus) clock() rules.Clock {
 	return rules.Clock{Now: rules.At(b.config.Now()), Started: b.started}
 }

@@ -9,6 +9,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"factbus/shared/pause"
 	"factbus/shared/rules"
 	"factbus/shared/store"
 )
@@ -81,7 +82,7 @@ func (s *cachingStore) Commit(ctx context.Context, writes ...store.Write) error 
 		binding = binding || schemas.has(w.Key) || keys.has(w.Key) && w.Expect != 0
 	}
 	if binding && !errors.Is(err, store.ErrConflict) {
-		return errors.Join(err, sleep(ctx, s.life))
+		return errors.Join(err, pause.For(ctx, s.life))
 	}
 	return err
 }

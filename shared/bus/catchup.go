@@ -6,6 +6,7 @@ import (
 
 	"factbus/shared/audience"
 	"factbus/shared/jsonio"
+	"factbus/shared/pause"
 	"factbus/shared/protocol"
 	"factbus/shared/rules"
 )
@@ -20,7 +21,7 @@ func (b *Bus) CatchUp(ctx context.Context, s *audience.Subscriber) error {
 		return err
 	}
 	if lag := b.store.Traits().Lag; lag > 0 {
-		if err := sleep(ctx, lag); err != nil {
+		if err := pause.For(ctx, lag); err != nil {
 			return err
 		}
 		current, err := b.sockets.Audience(ctx)

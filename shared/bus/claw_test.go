@@ -3,11 +3,10 @@ package bus_test
 import (
 	"slices"
 
-	"factbus/shared/protocol"
-	"factbus/shared/rules"
-
 	"factbus/shared/audience"
 	"factbus/shared/bus"
+	"factbus/shared/protocol"
+	"factbus/shared/rules"
 )
 
 // A claw acts in a world.

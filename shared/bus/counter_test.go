@@ -2,27 +2,40 @@ package bus_test
 
 import (
 	"context"
-	"sync/atomic"
+	"strings"
+	"sync"
 
 	"factbus/shared/store"
 )
 
-// counter counts what a world's bus reads.
+// counter counts what a world's bus reads: records by their family, and scans of a queue as "queue".
 type counter struct {
 	store.Store
-	records, queues atomic.Int64
+	mu    sync.Mutex
+	reads map[string]int
 }
 
-func (c *counter) watch(w *world) { c.Store, w.config.Store = w.config.Store, c }
+func (c *counter) watch(w *world) {
+	c.Store, w.config.Store, c.reads = w.config.Store, c, map[string]int{}
+}
+
+func (c *counter) add(what string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.reads[what]++
+}
 
 func (c *counter) Get(ctx context.Context, keys ...store.Key) ([]store.Record, error) {
-	c.records.Add(int64(len(keys)))
+	for _, key := range keys {
+		family, _, _ := strings.Cut(string(key), "/")
+		c.add(family)
+	}
 	return c.Store.Get(ctx, keys...)
 }
 
 func (c *counter) Scan(ctx context.Context, r store.Range, limit int) ([]store.Hit, error) {
 	if r.Index == store.Ready {
-		c.queues.Add(1)
+		c.add("queue")
 	}
 	return c.Store.Scan(ctx, r, limit)
 }

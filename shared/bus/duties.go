@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"factbus/shared/pause"
 	"factbus/shared/store"
 )
 
@@ -72,12 +73,12 @@ func (b *Bus) Follow(ctx context.Context, feed <-chan []store.Change) {
 // announceOrHangUp tries for some seconds. If events must be dropped, it closes the sockets, so that their claws catch up.
 func (b *Bus) announceOrHangUp(ctx context.Context, changes []store.Change) Duties {
 	var err error
-	for pause := 10 * time.Millisecond; pause < 10*time.Second && ctx.Err() == nil; pause *= 2 {
+	for wait := 10 * time.Millisecond; wait < 10*time.Second && ctx.Err() == nil; wait *= 2 {
 		var duties Duties
 		if duties, err = b.Announce(ctx, changes); err == nil {
 			return duties
 		}
-		err = cmp.Or(sleep(ctx, pause), err)
+		err = cmp.Or(pause.For(ctx, wait), err)
 	}
 	b.Report(ctx, "events were dropped, so every socket is closed", err)
 	if listeners, err := b.sockets.Audience(ctx); err == nil && ctx.Err() == nil {
@@ -86,11 +87,4 @@ func (b *Bus) announceOrHangUp(ctx context.Context, changes []store.Change) Duti
 		}
 	}
 	return nil
-}
-
-// Report logs an error that no caller will see, unless it comes of the context's end.
-func (b *Bus) Report(ctx context.Context, what string, err error, attributes ...any) {
-	if err != nil && ctx.Err() == nil {
-		b.log.ErrorContext(ctx, what, append(attributes, "error", err)...)
-	}
 }

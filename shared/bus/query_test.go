@@ -65,8 +65,8 @@ func TestEveryPlanGivesTheSameAnswer(t *testing.T) {
 }
 
 func TestAQueryReadsByItsNarrowestIndex(t *testing.T) {
-	reads := new(counter)
-	w := newWorld(t, reads.watch)
+	count := new(counter)
+	w := newWorld(t, count.watch)
 	c := w.connect(1)
 	for i := range 1000 {
 		if id := c.publish(protocol.Draft{Type: map[bool]string{true: "rare", false: "common"}[i%100 == 0]}); i%100 > 1 {
@@ -74,10 +74,9 @@ func TestAQueryReadsByItsNarrowestIndex(t *testing.T) {
 		}
 	}
 	for _, q := range []protocol.Query{{Type: "rare", State: protocol.Resolved}, {Type: "common", State: protocol.Published}} {
-		reads.records.Store(0)
-		found := len(must(w.Query(w.ctx, q)).Items)
-		if read := reads.records.Load(); read > int64(20+found) {
-			t.Errorf("%+v read %d records to find %d facts", q, read, found)
+		clear(count.reads)
+		if must(w.Query(w.ctx, q)); count.reads["head"] > 20 {
+			t.Errorf("%+v read %d heads, and its narrowest index lists 20 at most", q, count.reads["head"])
 		}
 	}
 }

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"time"
 
 	"github.com/fxamacker/cbor/v2"
 
+	"factbus/shared/pause"
 	"factbus/shared/refusal"
 	"factbus/shared/rules"
 	"factbus/shared/store"
@@ -19,8 +19,9 @@ const (
 	// longestAttempt bounds how old a read may be when it is acted on. A lane's tenure relies on it.
 	longestAttempt = 30 * time.Second
 	longestContest = 15 * time.Second
-	longestPause   = 100 * time.Millisecond
 )
+
+var afterConflict = pause.Backoff{First: 50 * time.Microsecond, Longest: 100 * time.Millisecond}
 
 // A tx is one attempt at an operation: what it has read, and what it means to write.
 // A failed read looks like an absent record and sets err, which then overrides whatever was decided.
@@ -58,7 +59,7 @@ func (b *Bus) run(ctx context.Context, decide func(*tx) error) error {
 		if err := t.commit(); !errors.Is(err, store.ErrConflict) {
 			return cmp.Or(err, refused)
 		}
-		if err := sleep(ctx, rand.N(min(50*time.Microsecond<<min(attempt, 16), longestPause))); err != nil {
+		if err := afterConflict.Wait(ctx, attempt); err != nil {
 			return err
 		}
 	}
@@ -75,15 +76,6 @@ func transact[T any](ctx context.Context, b *Bus, decide func(*tx) (T, error)) (
 		return *new(T), err
 	}
 	return answer, nil
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
 
 // fetch reads in one round trip those of the records that it has not read. The caller's key rides along with the first.

@@ -1,6 +1,7 @@
 package bus_test
 
 import (
+	"strings"
 	"testing"
 	"testing/synctest"
 
@@ -35,8 +36,8 @@ func TestAWaiterThatTakesAnotherTaskPassesItsCallOn(t *testing.T) {
 
 func TestATaskWakesOneOfManyWaiters(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		reads := new(counter)
-		w := newWorld(t, reads.watch)
+		count := new(counter)
+		w := newWorld(t, count.watch)
 		var outcomes []func() string
 		for range 50 {
 			outcomes = append(outcomes, w.connect(1).next())
@@ -44,11 +45,11 @@ func TestATaskWakesOneOfManyWaiters(t *testing.T) {
 		synctest.Wait()
 		task := w.connect(1).task()
 		w.settle()
-		won := ""
+		var won []string
 		for _, outcome := range outcomes {
-			won += outcome()
+			won = append(won, outcome())
 		}
-		same(w, "won", won, task)
-		same(w, "looks at the queue", reads.queues.Load(), 1)
+		same(w, "won", strings.Join(won, ""), task)
+		same(w, "looks at the queue", count.reads["queue"], 1)
 	})
 }

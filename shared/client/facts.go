@@ -77,6 +77,8 @@ func parameters(q protocol.Query) url.Values {
 	set("parent_fact_id", q.ParentID, q.ParentID != "")
 	set("min_confidence", strconv.FormatFloat(q.MinConfidence, 'g', -1, 64), q.MinConfidence != 0)
 	set("exclude_superseded", "true", q.ExcludeSuperseded)
+	set("only_tasks", "true", q.OnlyTasks)
+	set("cursor", q.Cursor, q.Cursor != "")
 	if q.Limit != nil {
 		values.Set("limit", strconv.Itoa(*q.Limit))
 	}

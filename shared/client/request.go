@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -104,9 +105,11 @@ func insist[Out any](ctx context.Context, c *Client, method, path string, in any
 // list yields the items of every page, fetching each page when it is reached. An error is the last thing yielded.
 func list[Item any](ctx context.Context, c *Client, path string, query url.Values) iter.Seq2[Item, error] {
 	return func(yield func(Item, error) bool) {
-		for cursor := ""; ; {
+		rest := url.Values{}
+		maps.Copy(rest, query)
+		for {
 			p, err := retry(ctx, c, func() (page[[]Item], error) {
-				return exchange[[]Item](ctx, c, http.MethodGet, path+"?"+query.Encode()+cursor, nil)
+				return exchange[[]Item](ctx, c, http.MethodGet, path+"?"+rest.Encode(), nil)
 			})
 			if err != nil {
 				yield(*new(Item), err)
@@ -120,7 +123,7 @@ func list[Item any](ctx context.Context, c *Client, path string, query url.Value
 			if p.next == "" {
 				return
 			}
-			cursor = "&cursor=" + url.QueryEscape(p.next)
+			rest.Set("cursor", p.next)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"factbus/shared/pause"
 	"factbus/shared/refusal"
 )
 
@@ -28,7 +29,7 @@ func IsTemporary(err error) bool {
 // Its jitter keeps a fleet from returning to a restarted bus all at once.
 func retry[Out any](ctx context.Context, c *Client, try func() (Out, error)) (Out, error) {
 	start := time.Now()
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+	for full := firstPause; ; full = min(2*full, longestPause) {
 		out, err := try()
 		patience := c.FirstPatience
 		if c.answered.Load() {
@@ -37,15 +38,13 @@ func retry[Out any](ctx context.Context, c *Client, try func() (Out, error)) (Ou
 		if !IsTemporary(err) || ctx.Err() != nil || time.Since(start) >= patience {
 			return out, err
 		}
-		wait := pause/2 + rand.N(pause/2)
+		wait := full/2 + rand.N(full/2)
 		if refused, ok := errors.AsType[*refusal.Error](err); ok {
 			wait = max(wait, refused.RetryAfter)
 		}
 		c.Log.WarnContext(ctx, "trying again", "in", wait.Round(time.Millisecond), "error", err)
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return out, errors.Join(ctx.Err(), err)
+		if ended := pause.For(ctx, wait); ended != nil {
+			return out, errors.Join(ended, err)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"factbus/shared/client"
 	"factbus/shared/jsonio"
+	"factbus/shared/pause"
 	"factbus/shared/protocol"
 	"factbus/shared/worker"
 )
@@ -55,7 +56,7 @@ func (s specialist) Handle(ctx context.Context, task *worker.Task) (protocol.JSO
 	const steps, failsOneIn = 3, 15
 	for step := range steps {
 		task.Progress(fmt.Sprintf("step %d of %d", step+1, steps))
-		if err := pause(ctx, s.takes/steps); err != nil {
+		if err := dawdle(ctx, s.takes/steps); err != nil {
 			return nil, err
 		}
 	}
@@ -73,21 +74,11 @@ func request(factType, capability string, payload map[string]any) protocol.Draft
 	return protocol.Draft{Type: factType, Kind: protocol.Request, NeedCapabilities: []string{capability}, Payload: jsonio.Encode(payload)}
 }
 
-// pause waits for about so long.
-func pause(ctx context.Context, about time.Duration) error {
-	select {
-	case <-time.After(about/4 + rand.N(3*about/2)):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
 // repeat plays a round on the stage, again and again, until one fails or the stage's context ends.
 func (s *stage) repeat(every time.Duration, round func(number int)) error {
 	for number := 0; s.err == nil; number++ {
 		if round(number); s.err == nil {
-			s.err = pause(s.ctx, every)
+			s.err = dawdle(s.ctx, every)
 		}
 	}
 	return s.err
@@ -110,4 +101,9 @@ func (s *stage) post(claw *client.Claw, d protocol.Draft) (id string) {
 // try is step for what has no result.
 func (s *stage) try(do func() error) {
 	step(s, func() (struct{}, error) { return struct{}{}, do() })
+}
+
+// dawdle waits for about so long.
+func dawdle(ctx context.Context, about time.Duration) error {
+	return pause.For(ctx, about/4+rand.N(3*about/2))
 }

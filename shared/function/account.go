@@ -3,12 +3,13 @@ package function
 import (
 	"cmp"
 	"context"
-	"math/rand/v2"
 	"os"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
+
+	"factbus/shared/pause"
 )
 
 // accountFromEnvironment reads what Lambda sets. The SDK's config package would add STS and SSO to every binary, and to its start.
@@ -30,7 +31,7 @@ func retryer() aws.Retryer {
 	return retry.NewStandard(func(o *retry.StandardOptions) {
 		o.MaxAttempts = 6
 		o.Backoff = retry.BackoffDelayerFunc(func(attempt int, _ error) (time.Duration, error) {
-			return rand.N(25 * time.Millisecond << attempt), nil
+			return pause.Backoff{First: 25 * time.Millisecond, Longest: time.Second}.Pick(attempt), nil
 		})
 	})
 }

@@ -12,7 +12,6 @@ import (
 	"factbus/shared/bus"
 	"factbus/shared/gateway"
 	"factbus/shared/protocol"
-	"factbus/shared/refusal"
 )
 
 type socketEvent = events.APIGatewayWebsocketProxyRequest
@@ -77,9 +76,6 @@ func serveSocket(handle func(*home, context.Context, socketEvent) error) {
 		if err == nil {
 			return events.APIGatewayProxyResponse{StatusCode: http.StatusOK}, nil
 		}
-		if refusal.CodeOf(err) == "" {
-			h.bus.Report(ctx, "a socket's route failed", err)
-		}
-		return refuse(refusal.From(err)), nil
+		return refuse(h.bus.Refuse(ctx, "a socket's route", err)), nil
 	})
 }

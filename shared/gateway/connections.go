@@ -8,13 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+
+	"factbus/shared/pause"
 )
 
 const (
@@ -22,7 +23,10 @@ const (
 	attempts    = 4
 )
 
-var errGone = errors.New("the socket has gone")
+var (
+	afterRefusal = pause.Backoff{First: 50 * time.Millisecond, Longest: time.Second}
+	errGone      = errors.New("the socket has gone")
+)
 
 // connections is API Gateway's @connections API.
 type connections struct {
@@ -62,10 +66,9 @@ func (c *connections) call(ctx context.Context, method, socket string, body []by
 				return err
 			}
 		}
-		if attempt == attempts || ctx.Err() != nil {
+		if attempt == attempts || afterRefusal.Wait(ctx, attempt) != nil {
 			return err
 		}
-		time.Sleep(rand.N(50 * time.Millisecond << attempt))
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"math/rand/v2"
 	"strconv"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 
 	"factbus/shared/audience"
 	"factbus/shared/bus"
+	"factbus/shared/pause"
 	"factbus/shared/rules"
 	"factbus/shared/store"
 )
@@ -69,10 +69,10 @@ func decode[T any](record store.Record) (value T, err error) {
 
 // untilSettled runs a read and its commit again while other commits come between.
 func untilSettled(ctx context.Context, try func() error) error {
+	backoff := pause.Backoff{First: 10 * time.Millisecond, Longest: 640 * time.Millisecond}
 	for attempt := 0; ; attempt++ {
-		if err := try(); !errors.Is(err, store.ErrConflict) || ctx.Err() != nil {
+		if err := try(); !errors.Is(err, store.ErrConflict) || backoff.Wait(ctx, attempt) != nil {
 			return err
 		}
-		time.Sleep(rand.N(10 * time.Millisecond << min(attempt, 6)))
 	}
 }

@@ -3,7 +3,6 @@ package hub
 
 import (
 	"context"
-	"net/http"
 	"sync"
 	"time"
 
@@ -11,9 +10,6 @@ import (
 
 	"factbus/shared/audience"
 	"factbus/shared/bus"
-	"factbus/shared/protocol"
-	"factbus/shared/refusal"
-	"factbus/shared/rules"
 )
 
 // Hub implements bus.Sockets. Its zero value is ready for use.
@@ -23,57 +19,6 @@ type Hub struct {
 	mu      sync.RWMutex
 	sockets map[string]*socket
 	stopped bool
-}
-
-// Serve returns the handler of GET /ws/{id}.
-func (h *Hub) Serve(b *bus.Bus) func(http.ResponseWriter, *http.Request) error {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		session, err := b.OpenSession(r.Context(), rules.NewID(), r.PathValue("id"))
-		if err != nil {
-			return err
-		}
-		if r.Header.Get("Upgrade") == "" {
-			return refusal.New(refusal.Invalid, "this route is a WebSocket; open it with ws:// or wss://")
-		}
-		// The pass has checked the origin. Accept answers a bad handshake itself.
-		if conn, err := websocket.Accept(lightUpgrade{w}, r, &websocket.AcceptOptions{InsecureSkipVerify: true}); err == nil {
-			conn.SetReadLimit(protocol.MaxFrameBytes)
-			go h.listen(b, session, conn) // so that the request, and its buffers, can go
-		}
-		return nil
-	}
-}
-
-func (h *Hub) listen(b *bus.Bus, session bus.Session, conn *websocket.Conn) {
-	s := &socket{conn: conn}
-	defer s.drop()
-	if !h.add(session.Socket, s) {
-		return
-	}
-	defer h.remove(session.Socket)
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	catchUp := func() {} // stops the one under way
-	defer func() { catchUp() }()
-	for {
-		_, frame, err := conn.Read(context.Background())
-		if err != nil {
-			return
-		}
-		// An operation needs a deep stack, which this goroutine would keep for as long as the socket lies idle.
-		var subscriber *audience.Subscriber
-		var aside sync.WaitGroup
-		aside.Go(func() { subscriber, err = b.Hear(ctx, session, frame) })
-		aside.Wait()
-		if err != nil {
-			b.Report(ctx, "a socket was closed, as its frame could not be answered", err)
-			return
-		}
-		if subscriber != nil {
-			catchUp()
-			catchUp = s.catchUp(ctx, b, subscriber)
-		}
-	}
 }
 
 func (h *Hub) add(id string, s *socket) bool {

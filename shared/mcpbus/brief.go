@@ -1,8 +1,7 @@
 package mcpbus
 
 import (
-	"strings"
-
+	"factbus/shared/payload"
 	"factbus/shared/protocol"
 )
 
@@ -37,7 +36,7 @@ func briefOf(f *protocol.Fact, payloadBytes int) brief {
 		ParentID: f.ParentID, SubjectKey: f.SubjectKey, Confidence: f.EffectiveConfidence, DeadReason: f.DeadReason,
 	}
 	if len(f.Payload) > payloadBytes {
-		b.Payload, b.Cut = nil, strings.ToValidUTF8(string(f.Payload[:payloadBytes]), "")+"…"
+		b.Payload, b.Cut = nil, payload.Shorten(payloadBytes, string(f.Payload))
 	}
 	if f.Trust != protocol.Asserted {
 		b.Trust = f.Trust

@@ -69,8 +69,8 @@ func outcomeEvent(outcome bus.Outcome) event {
 }
 
 func hintFor(f *protocol.Fact) string {
-	switch exclusive := f.Mode == protocol.Exclusive; {
-	case exclusive && (f.Kind == protocol.Request || f.Kind == protocol.Observation):
+	switch {
+	case f.IsTask():
 		return "A task: fact_bus_claim it, do it, then fact_bus_resolve."
 	case f.Kind == protocol.Request:
 		return "Asked of everyone: answer with fact_bus_publish, as a resolution with this parent_fact_id."

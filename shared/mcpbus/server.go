@@ -15,7 +15,6 @@ import (
 	"factbus/shared/bus"
 	"factbus/shared/jsonio"
 	"factbus/shared/protocol"
-	"factbus/shared/refusal"
 )
 
 // declarations are what a model reads. Some hosts show it one tool alone, so each description stands by itself.
@@ -87,10 +86,7 @@ func callTool(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolR
 	if err == nil {
 		return textResult(string(jsonio.Encode(answer)), false), nil
 	}
-	if refusal.CodeOf(err) == "" {
-		c.bus.Report(c.ctx, "a tool failed at the store", err)
-	}
-	return textResult(refusal.From(err).Message, true), nil
+	return textResult(c.bus.Refuse(c.ctx, "a tool", err).Message, true), nil
 }
 
 func textResult(text string, isError bool) *mcp.CallToolResult {

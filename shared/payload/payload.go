@@ -44,3 +44,21 @@ func With(p protocol.JSON, name string, value any) protocol.JSON {
 	}
 	return bytes.Join([][]byte{compact[:len(compact)-1], member[1:]}, []byte(","))
 }
+
+// Without returns the payload less one member. If it had that, the rest are sorted by name.
+func Without(p protocol.JSON, name string) protocol.JSON {
+	var members map[string]protocol.JSON
+	if jsonio.Decode(p, &members) != nil || members[name] == nil {
+		return p
+	}
+	delete(members, name)
+	return jsonio.Encode(members)
+}
+
+// Shorten cuts text to so many bytes, between two characters, and marks the cut.
+func Shorten(bytes int, text string) string {
+	if len(text) <= bytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:bytes], "") + "…"
+}

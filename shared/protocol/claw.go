@@ -14,6 +14,11 @@ type Filter struct {
 	SubjectKeyPatterns []string `json:"subject_key_patterns" cbor:"10,keyasint,omitempty"`
 }
 
+// HasInterest reports whether a capability, a domain or a type pattern is set. With none, all facts are of interest.
+func (f *Filter) HasInterest() bool {
+	return len(f.CapabilityOffer)+len(f.DomainInterests)+len(f.TypePatterns) > 0
+}
+
 // ClawState says how far the bus relies on a claw.
 type ClawState string
 

@@ -33,6 +33,11 @@ const (
 // Modes lists every Mode.
 var Modes = []Mode{Exclusive, Broadcast}
 
+// IsTask reports whether somebody is expected to do a fact of this kind and mode.
+func IsTask(kind Kind, mode Mode) bool {
+	return mode == Exclusive && (kind == Request || kind == Observation)
+}
+
 // State is a fact's work state.
 type State string
 
@@ -161,6 +166,9 @@ type Fact struct {
 	Contradictions      []string `json:"contradictions"`
 	Version             int      `json:"version"`
 }
+
+// IsTask reports whether somebody is expected to do the fact.
+func (f *Fact) IsTask() bool { return IsTask(f.Kind, f.Mode) }
 
 // Query holds the parameters of GET /facts. The zero value lists the 100 newest facts.
 type Query struct {

@@ -88,11 +88,7 @@ type Head struct {
 }
 
 // IsTask reports whether somebody is expected to do the fact.
-func (h *Head) IsTask() bool { return isTask(h.Kind, h.Mode) }
-
-func isTask(kind protocol.Kind, mode protocol.Mode) bool {
-	return mode == protocol.Exclusive && (kind == protocol.Request || kind == protocol.Observation)
-}
+func (h *Head) IsTask() bool { return protocol.IsTask(h.Kind, h.Mode) }
 
 // HeldBy is the claw that holds the claim now, or "".
 func (h *Head) HeldBy() string {

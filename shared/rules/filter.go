@@ -56,12 +56,10 @@ func (t Topic) Lane() string {
 }
 
 // IsTask reports whether the topic's facts are tasks.
-func (t Topic) IsTask() bool { return isTask(t.Kind, t.Mode) }
+func (t Topic) IsTask() bool { return protocol.IsTask(t.Kind, t.Mode) }
 
 // IsObserver reports whether no interest is set, so that all facts are of interest.
-func (f *Filter) IsObserver() bool {
-	return len(f.CapabilityOffer)+len(f.DomainInterests)+len(f.TypePatterns) == 0
-}
+func (f *Filter) IsObserver() bool { return !(*protocol.Filter)(f).HasInterest() }
 
 // Admits reports whether facts of the topic can match.
 func (f *Filter) Admits(t Topic) bool { return f.stopsTopic(t) == "" }

@@ -20,6 +20,7 @@ import (
 	"factbus/shared/mcpbus"
 	"factbus/shared/metrics"
 	"factbus/shared/openapi"
+	"factbus/shared/pause"
 	"factbus/shared/protocol"
 	"factbus/shared/rules"
 )
@@ -143,16 +144,11 @@ func (s *Server) Run(ctx context.Context) error {
 }
 
 func (s *Server) repeat(ctx context.Context, every time.Duration, failure string, duty func(context.Context) error) {
-	for pause := every; ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-		}
-		pause = every
+	for wait := every; pause.For(ctx, wait) == nil; {
+		wait = every
 		if err := duty(ctx); err != nil {
 			s.bus.Report(ctx, failure, err)
-			pause += 2 * time.Second // so that a store which is away does not flood the log
+			wait += 2 * time.Second // so that a store which is away does not flood the log
 		}
 	}
 }

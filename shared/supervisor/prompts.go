@@ -5,6 +5,7 @@ import (
 	"strings"
 	"text/template"
 
+	"factbus/shared/payload"
 	"factbus/shared/plan"
 	"factbus/shared/protocol"
 )
@@ -12,7 +13,7 @@ import (
 //go:embed prompts
 var promptFiles embed.FS
 
-var prompts = template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join, "cut": cut}).ParseFS(promptFiles, "prompts/*.txt"))
+var prompts = template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join, "cut": payload.Shorten}).ParseFS(promptFiles, "prompts/*.txt"))
 
 // brief is what a prompt may speak of.
 type brief struct {
@@ -34,11 +35,4 @@ func (b brief) prompt(name string) string {
 		panic(err)
 	}
 	return strings.TrimSpace(text.String())
-}
-
-func cut(bytes int, text string) string {
-	if len(text) <= bytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:bytes], "") + "…"
 }

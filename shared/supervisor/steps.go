@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"factbus/shared/payload"
 	"factbus/shared/plan"
 	"factbus/shared/protocol"
 )
@@ -83,7 +84,7 @@ func (r *Run) doStep(ctx context.Context, p plan.Plan, s plan.Step, inputs []str
 			return results, err
 		}
 		if try > *p.Retries {
-			return nil, failure("step %s was rejected, and has no retries left\n%s", s.ID, cut(protocol.MaxTextBytes, verdict.Reasons))
+			return nil, failure("step %s was rejected, and has no retries left\n%s", s.ID, payload.Shorten(protocol.MaxTextBytes, verdict.Reasons))
 		}
 		row.change(func(row *Row) { row.Phase, row.Note, row.Rejections = Rejected, verdict.Reasons, try })
 		q.text, q.inputs = brief{Step: s, Results: results, Reasons: verdict.Reasons}.prompt("retry"), slices.Concat(inputs, results)

@@ -79,7 +79,7 @@ func planIn(task *worker.Task) (plan.Plan, error) {
 	}
 	var goal strings.Builder
 	for _, turn := range task.History[max(len(task.History)-3, 0):] {
-		fmt.Fprintf(&goal, "<earlier_goal>\n%s\n<answer>\n%s\n</answer>\n</earlier_goal>\n\n", cut(2000, payload.Text(turn.Asked)), cut(6000, payload.Text(turn.Answered)))
+		fmt.Fprintf(&goal, "<earlier_goal>\n%s\n<answer>\n%s\n</answer>\n</earlier_goal>\n\n", payload.Shorten(2000, payload.Text(turn.Asked)), payload.Shorten(6000, payload.Text(turn.Answered)))
 	}
 	p := plan.Plan{Goal: goal.String() + task.Prompt()}
 	return p, p.Check()
@@ -94,5 +94,5 @@ func (f *Failure) told() error {
 	if len(steps) == 0 {
 		return f
 	}
-	return fmt.Errorf("%s\nThese steps succeeded, with the ids of their results: %s", cut(1000, strings.TrimSpace(f.Reason)), strings.Join(steps, ", "))
+	return fmt.Errorf("%s\nThese steps succeeded, with the ids of their results: %s", payload.Shorten(1000, strings.TrimSpace(f.Reason)), strings.Join(steps, ", "))
 }

@@ -6,7 +6,6 @@ import (
 
 	"factbus/shared/client"
 	"factbus/shared/protocol"
-	"factbus/shared/rules"
 )
 
 // Parents that wait for their children can fill every slot that the children need. So a worker whose tasks all
@@ -38,7 +37,7 @@ func (w *worker) lend(ctx context.Context) error {
 		}
 		deepest = max(deepest, j.depth)
 	}
-	for f, err := range w.bus.Query(ctx, protocol.Query{State: protocol.Published}) {
+	for f, err := range w.bus.Query(ctx, protocol.Query{State: protocol.Published, OnlyTasks: true}) {
 		if err != nil {
 			return err
 		}
@@ -54,7 +53,7 @@ func (w *worker) waitsForChild(ctx context.Context, id string) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		if !child.State.Ended() && (rules.Topic{Kind: child.Kind, Mode: child.Mode}).IsTask() {
+		if !child.State.Ended() && child.IsTask() {
 			return true, nil
 		}
 	}

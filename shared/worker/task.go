@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"factbus/shared/client"
-	"factbus/shared/jsonio"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
 )
@@ -58,14 +57,8 @@ func (t *Task) JSON() protocol.JSON {
 
 // Prompt is the task as a model should read it: its text or else its JSON, and then each input.
 func (t *Task) Prompt() string {
-	own := t.Payload
-	var members map[string]protocol.JSON
-	if jsonio.Decode(own, &members) == nil && members[InputsField] != nil {
-		delete(members, InputsField)
-		own = jsonio.Encode(members)
-	}
 	var prompt strings.Builder
-	prompt.WriteString(payload.Text(own))
+	prompt.WriteString(payload.Text(payload.Without(t.Payload, InputsField)))
 	for _, input := range t.Inputs {
 		fmt.Fprintf(&prompt, "\n\n<input fact_id=%q fact_type=%q>\n%s\n</input>", input.ID, input.Type, payload.Text(input.Payload))
 	}

@@ -9,7 +9,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"factbus/infra/template"
+	"factbus/infra/checkout"
 	"factbus/localstack/moto"
 	"factbus/localstack/stack"
 )
@@ -37,7 +37,7 @@ func TestMain(m *testing.M) {
 
 func TestConformance(t *testing.T) {
 	suite := exec.Command("go", "test", "-count=1", "-parallel=4", "./tests/conformance")
-	suite.Dir = template.Root()
+	suite.Dir = checkout.Path()
 	if output, err := suite.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}

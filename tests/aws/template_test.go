@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
+	"factbus/infra/checkout"
 	"factbus/infra/template"
 	"factbus/localstack/moto"
 	"factbus/shared/api"
@@ -71,7 +71,7 @@ func TestTheTemplateHasTheDeclaredRoutesAndNoOthers(t *testing.T) {
 }
 
 func TestTheTemplateHasEachFunction(t *testing.T) {
-	folders, err := os.ReadDir(filepath.Join(template.Root(), "functions"))
+	folders, err := os.ReadDir(checkout.Path("functions"))
 	var names []string
 	for _, folder := range folders {
 		names = append(names, folder.Name())
@@ -125,7 +125,7 @@ func TestOnlyTheAdminFunctionMayChangeKeys(t *testing.T) {
 func TestCfnLintAndTheSAMTranslatorAcceptTheTemplate(t *testing.T) {
 	t.Parallel()
 	lint := exec.Command(moto.Python(), "-W", "ignore", "-c", "from cfnlint.runner import main; main()", "--regions", "us-east-1", "--template", "template.yaml")
-	lint.Dir, lint.Env = template.Root(), slices.DeleteFunc(local.Moto.Env(), func(v string) bool { return v == "AWS_PROFILE=" })
+	lint.Dir, lint.Env = checkout.Path(), slices.DeleteFunc(local.Moto.Env(), func(v string) bool { return v == "AWS_PROFILE=" })
 	if output, err := lint.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"factbus/infra/checkout"
 	"factbus/shared/protocol"
 	"factbus/tests/harness"
 )
@@ -76,7 +77,9 @@ func TestErrorsSayWhatToDoNext(t *testing.T) {
 	u := newUser(t)
 	stopped := harness.Serve(t)
 	same(t, stopped.Stop(), nil)
-	u.run("query", "--url", stopped.URL).Expect(1, "no bus answers", "factbus serve")
+	for _, command := range []string{"query", "export"} {
+		u.run(command, "--url", stopped.URL).Expect(1, "no bus answers", "factbus serve")
+	}
 	u.run("get").Expect(1, "factbus get ID")
 	u.run("publish", "t", "hello").Expect(1, "not valid JSON", `{"text":"hello"}`)
 	u.run("publish", "t", "[]").Expect(1, "must be an object")
@@ -93,7 +96,7 @@ func TestCompletionOffersWhatIsLive(t *testing.T) {
 
 func TestOpenClawInit(t *testing.T) {
 	u := newUser(t)
-	example, err := os.ReadFile(filepath.Join(harness.Root(), "examples", "team", "openclaw.json"))
+	example, err := os.ReadFile(checkout.Path("examples", "team", "openclaw.json"))
 	same(t, err, nil)
 	printed := u.run("openclaw", "init", "--url", "http://127.0.0.1:28080", "researcher=research", "coder=code", "writer=write,review",
 		"--bind", "researcher=telegram:research", "--bind", "coder=discord", "--bind", "writer=slack")

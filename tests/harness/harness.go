@@ -7,26 +7,20 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-)
 
-// Root is the top of the checkout.
-func Root() string {
-	_, thisFile, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(thisFile), "..", "..")
-}
+	"factbus/infra/checkout"
+)
 
 // Binary builds factbus and returns its path. All packages' tests share that path, so Go links it only when it has changed.
 var Binary = sync.OnceValue(func() string {
-	path := filepath.Join(Root(), "build", "test", "factbus")
+	path := checkout.Path("build", "test", "factbus")
 	build := exec.Command("go", "build", "-o", path, "./cmd/factbus")
-	build.Dir = Root()
+	build.Dir = checkout.Path()
 	if output, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("build factbus: %v\n%s", err, output))
 	}

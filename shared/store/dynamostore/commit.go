@@ -3,9 +3,7 @@ package dynamostore
 import (
 	"context"
 	"errors"
-	"math/rand/v2"
 	"slices"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
@@ -33,7 +31,9 @@ func (s *Store) Commit(ctx context.Context, writes ...store.Write) error {
 		case !wasTurnedAway(err):
 			return err
 		}
-		pause(ctx, rand.N(10*time.Millisecond<<min(attempt, 6)))
+		if err := backoff.Wait(ctx, attempt); err != nil {
+			return err
+		}
 	}
 }
 

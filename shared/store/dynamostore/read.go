@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"slices"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
@@ -49,15 +47,9 @@ func (s *Store) getBatch(ctx context.Context, keys []store.Key) (items []item, e
 		if wanted.Keys = out.UnprocessedKeys[*s.table].Keys; len(wanted.Keys) == 0 {
 			return items, nil
 		}
-		pause(ctx, rand.N(25*time.Millisecond<<min(attempt, 5)))
-	}
-}
-
-// pause ends early with the context, whose error the next call then returns.
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
+		if err := backoff.Wait(ctx, attempt); err != nil {
+			return nil, err
+		}
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
+	"factbus/shared/pause"
 	"factbus/shared/store"
 )
 
@@ -24,6 +25,9 @@ const (
 	// keptConnections covers the calls made side by side. The SDK keeps 10, and would shake hands anew for each of the rest.
 	keptConnections = 256
 )
+
+// backoff paces the tries that the SDK leaves to its caller.
+var backoff = pause.Backoff{First: 10 * time.Millisecond, Longest: 640 * time.Millisecond}
 
 // Store implements store.Store.
 type Store struct {

@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodbstreams"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodbstreams/types"
 
+	"factbus/shared/pause"
 	"factbus/shared/store"
 )
 
@@ -39,7 +40,7 @@ func (s *Store) Changes(ctx context.Context) (<-chan []store.Change, error) {
 	feed := make(chan []store.Change)
 	go func() {
 		defer close(feed)
-		for ; ctx.Err() == nil; pause(ctx, pollEvery) {
+		for ended := ctx.Err(); ended == nil; ended = pause.For(ctx, pollEvery) {
 			changes, err := r.poll(ctx)
 			if err != nil && ctx.Err() == nil {
 				slog.Error("the table's stream could not be read, and will be tried again", "error", err)

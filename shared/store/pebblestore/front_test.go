@@ -20,7 +20,7 @@ func TestAQueueScansAsItsModel(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer s.Close() //nolint:errcheck // it is in memory
+		defer s.Close()
 		queue := store.Range{Index: rapid.SampledFrom([]store.Index{store.Ready, store.Due}).Draw(t, "index"), Partition: "p"}
 		model, place := map[string]bool{}, rapid.IntRange(0, 499)
 		name := func(place int) string { return fmt.Sprintf("%03d", place) }

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"factbus/infra/checkout"
 	"factbus/tests/harness"
 )
 
@@ -68,7 +69,7 @@ func (s Shell) Worker(args ...string) *Process {
 
 func (s Shell) start(stdin string, argv []string) *Process {
 	p := &Process{t: s.t, Cmd: exec.Command("env", argv...), ended: make(chan struct{})} // env finds the program on this shell's PATH
-	p.Dir, p.Env = harness.Root(), s.Env
+	p.Dir, p.Env = checkout.Path(), s.Env
 	p.Stdin, p.Cmd.Stdout, p.Cmd.Stderr = strings.NewReader(stdin), &p.Stdout, &p.Stderr
 	p.SysProcAttr, p.WaitDelay = &syscall.SysProcAttr{Setpgid: true}, time.Second
 	if err := p.Start(); err != nil {

@@ -6,14 +6,14 @@ import (
 	"path/filepath"
 	"testing"
 
-	"factbus/tests/harness"
+	"factbus/infra/checkout"
 	"factbus/tests/harness/drive"
 )
 
 // Tool returns the folder of one of .ci/tools' tools. If it is missing the test is skipped, but in CI it fails.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
-	folder := filepath.Join(harness.Root(), ".tools", name)
+	folder := checkout.Path(".tools", name)
 	if _, err := os.Stat(filepath.Join(folder, ".installed")); err != nil {
 		giveUp := t.Skipf
 		if os.Getenv("CI") != "" {
@@ -32,6 +32,6 @@ func Node(t testing.TB, busURL string) drive.Shell {
 	modules := filepath.Join(folder, "node_modules")
 	return drive.On(t, busURL, filepath.Join(folder, "bin"), filepath.Join(modules, ".bin")).With(
 		"HOME="+t.TempDir(), "TMPDIR="+t.TempDir(), "NODE_PATH="+modules,
-		"NODE_OPTIONS=--require="+filepath.Join(harness.Root(), "tests", "harness", "outside", "loopback-only.cjs"),
+		"NODE_OPTIONS=--require="+checkout.Path("tests", "harness", "outside", "loopback-only.cjs"),
 	)
 }

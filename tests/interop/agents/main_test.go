@@ -5,15 +5,14 @@ package agents_test
 
 import (
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"factbus/infra/checkout"
 	"factbus/shared/jsonio"
 	"factbus/shared/protocol"
-	"factbus/tests/harness"
 	"factbus/tests/harness/drive"
 	"factbus/tests/harness/outside"
 )
@@ -22,7 +21,7 @@ type object = map[string]any
 
 func example(t *testing.T, path string) []byte {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join(harness.Root(), "examples", path))
+	text, err := os.ReadFile(checkout.Path("examples", path))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"factbus/infra/checkout"
 	"factbus/infra/template"
 	"factbus/localstack/moto"
 )
@@ -40,7 +41,7 @@ func deploy(t *testing.T, standIns map[string]string, env []string, parameters .
 			t.Fatal(err)
 		}
 	}
-	command := exec.Command(filepath.Join(template.Root(), "infra", "deploy"), parameters...)
+	command := exec.Command(checkout.Path("infra", "deploy"), parameters...)
 	command.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "AWS_") }), append(env, "PATH="+bin)...)
 	output, err := command.CombinedOutput()
 	return string(output), err
@@ -86,7 +87,7 @@ func TestDeployBuildsEachFunctionAndMakesKeysOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, f := range functions {
-		binary, err := elf.Open(filepath.Join(template.Root(), f.CodeURI, "bootstrap"))
+		binary, err := elf.Open(checkout.Path(f.CodeURI, "bootstrap"))
 		if err != nil {
 			t.Fatal(err)
 		}

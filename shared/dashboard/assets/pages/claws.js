@@ -1,6 +1,6 @@
 import { h, withFields } from "../dom.js";
 import { badge, clawLink, interests, reliability, slots, when } from "../parts/labels.js";
-import { empty, heading, table } from "../parts/layout.js";
+import { empty, heading, searchBox, table } from "../parts/layout.js";
 import { welcome } from "../parts/welcome.js";
 import { go, href } from "../place.js";
 import { claws, forgetClaws } from "../session.js";
@@ -25,10 +25,8 @@ export const clawsPage = {
       .filter(fits)
       .sort((a, b) => order.indexOf(a.state) - order.indexOf(b.state) || Math.sign(b.sockets) - Math.sign(a.sockets) || a.name.localeCompare(b.name));
     const apply = withFields((fields) => go(href("claws", "", fields)));
-    const searchBox = () =>
-      h("input", { name: "search", value: search, placeholder: t("Name or capability"), "aria-label": t("Name or capability") });
     return () => [
-      heading(t("Claws"), h("form.inline", { onsubmit: apply, onchange: apply }, searchBox())),
+      heading(t("Claws"), h("form.inline", { onsubmit: apply, onchange: apply }, searchBox(t("Name or capability"), search))),
       h(
         "section.card",
         {},

@@ -1,7 +1,7 @@
 import { h, withFields } from "../dom.js";
 import { icon } from "../parts/icons.js";
 import { badge, clawLink, factLink, remark } from "../parts/labels.js";
-import { empty, heading, table } from "../parts/layout.js";
+import { empty, heading, searchBox, table } from "../parts/layout.js";
 import { go, href } from "../place.js";
 import { screen, togglePause } from "../screen.js";
 import { names } from "../session.js";
@@ -54,7 +54,6 @@ export const feedPage = {
     return () => {
       held = screen.paused ? (held ?? [...entries]) : undefined;
       const shown = (held ?? entries).filter(fits).slice(-mostShown).reverse();
-      const searchBox = h("input", { name: "search", value: search, placeholder: t("Type, ID or claw"), "aria-label": t("Type, ID or claw") });
       return [
         heading(
           t("Feed"),
@@ -62,7 +61,7 @@ export const feedPage = {
           h(
             "form.inline",
             { onsubmit: apply, onchange: apply },
-            searchBox,
+            searchBox(t("Type, ID or claw"), search),
             h("button", { type: "button", onclick: togglePause }, icon(held ? "resume" : "pause"), held ? t("Resume") : t("Pause")),
           ),
         ),

@@ -7,7 +7,7 @@ import { reload } from "../screen.js";
 import { may } from "../session.js";
 import { t } from "../text/language.js";
 import { openDialog, toast } from "./dialog.js";
-import { clawName, shortID } from "./labels.js";
+import { clawName, hasEnded, shortID } from "./labels.js";
 
 /** @type {(label: string, done: string, act: () => Promise<unknown>) => Child} */
 function button(label, done, act) {
@@ -47,7 +47,7 @@ export const voteButtons = (fact) =>
 
 /** @param {Fact} fact */
 export const cancelButton = (fact) =>
-  !["resolved", "dead"].includes(fact.state) &&
+  !hasEnded(fact) &&
   (may("admin") || (may("agent") && isOwn(fact))) &&
   askingButton({
     verb: t("Cancel fact"),

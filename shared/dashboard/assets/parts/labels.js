@@ -11,6 +11,9 @@ import { word } from "../text/words.js";
 /** @param {Fact} fact */
 export const isTask = (fact) => fact.mode === "exclusive" && ["request", "observation"].includes(fact.semantic_kind);
 
+/** @param {Fact} fact */
+export const hasEnded = (fact) => ["resolved", "dead"].includes(fact.state);
+
 /** When the bus accepted a fact. Its created_at is only the publisher's word. @param {Fact} fact */
 export const acceptedAt = (fact) => fact.sequence_number / 1e6;
 

@@ -15,6 +15,9 @@ export const field = (label, control) => h("label.field", {}, h("span", {}, labe
 /** @type {(name: string, label: string, checked: boolean) => Child} */
 export const checkbox = (name, label, checked) => h("label.check", {}, h("input", { type: "checkbox", name, value: "true", checked }), label);
 
+/** @type {(hint: string, value: string) => Child} */
+export const searchBox = (hint, value) => h("input", { name: "search", value, placeholder: hint, "aria-label": hint });
+
 /** @type {(name: string, options: [value: string, label: string][], chosen?: string | null) => Child} */
 export const select = (name, options, chosen) =>
   h(

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"factbus/shared/client"
+	"factbus/shared/jsonio"
+	"factbus/shared/payload"
+	"factbus/shared/protocol"
+)
+
+func addJSONFlag(cmd *cobra.Command) {
+	cmd.PersistentFlags().Bool("json", false, "print JSON, for a program")
+}
+
+func wantsJSON(cmd *cobra.Command) bool { return cmd.Flag("json").Value.String() == "true" }
+
+func printJSON(cmd *cobra.Command, value any) error {
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s\n", jsonio.Encode(value))
+	return err
+}
+
+// printPublished prints the id alone, for a script to take.
+func printPublished(cmd *cobra.Command, f *protocol.Fact) error {
+	if wantsJSON(cmd) {
+		return printJSON(cmd, f)
+	}
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), f.ID)
+	return err
+}
+
+// printOutcome prints an ended task's results, or returns why there are none.
+func printOutcome(cmd *cobra.Command, bus *client.Client, task *protocol.Fact) error {
+	results, err := bus.Results(cmd.Context(), task)
+	if err == nil && wantsJSON(cmd) {
+		err = printJSON(cmd, map[string]any{"task": task, "results": results})
+		results = nil
+	}
+	for _, result := range results {
+		err = cmp.Or(err, printText(cmd, payload.Text(result.Payload)))
+	}
+	if err != nil || task.State == protocol.Resolved {
+		return err
+	}
+	why := fmt.Sprintf("task %s is dead (%s)\n%s", task.ID, task.DeadReason, printable(task.LastError))
+	return exitError{exitDead, errors.New(strings.TrimSpace(why))}
+}
+
+// printText prints what a worker gave. A program gets it as it is.
+func printText(cmd *cobra.Command, text string) error {
+	if isTerminal(cmd.OutOrStdout()) {
+		text = printable(text)
+	}
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), text)
+	return err
+}
