@@ -60,7 +60,8 @@ func (t *tx) commit() error {
 	if len(t.writes) > 0 && t.clock().Now.Sub(t.Now) > longestAttempt {
 		return store.ErrConflict
 	}
-	var early, rest []store.Write
+	var early []store.Write
+	rest := make([]store.Write, 0, len(t.writes))
 	for i, w := range t.writes {
 		switch {
 		case slices.ContainsFunc(t.writes[i+1:], func(later write) bool { return later.Key == w.Key }):

@@ -14,8 +14,8 @@ import (
 
 var (
 	only     = flag.String("only", "", "run the sections whose names match: cycles, fanout, growth, sockets, routes")
-	duration = flag.Duration("duration", 3*time.Second, "how long each load runs")
-	rounds   = flag.Int("rounds", 3, "how many times each is run, taking turns; the median counts")
+	duration = flag.Duration("duration", 2*time.Second, "how long each load runs")
+	rounds   = flag.Int("rounds", 5, "how many times each is run, taking turns; the median counts")
 	stored   = flag.Int("stored", 1_000_000, "the number of facts in the growth section")
 	factbus  = flag.String("factbus", "../../factbus", "the binary under test")
 	nats     = flag.String("nats", "../../.tools/bench/bin/nats-server", "the NATS server")

@@ -6,7 +6,8 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
 
-var zeroes [256 << 10]byte
+// zeroes is long enough that under 1% of small commits wait for its write.
+var zeroes [1 << 20]byte
 
 // paddedLogs writes zeroes ahead of each new write-ahead log. A sync of a file that has grown must also write
 // its size, and takes half as long again. Pebble reuses old logs for that reason, but has none for its first 50 MB.
