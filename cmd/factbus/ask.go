@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -69,19 +70,26 @@ Exit codes: 0 resolved, 2 the task died, 3 nobody offers the capability, 4 the t
 }
 
 func (q *question) checkOffered(cmd *cobra.Command, bus *client.Client, capability string) error {
-	if _, err := bus.Offering(cmd.Context(), capability); refusal.CodeOf(err) != refusal.NotFound {
+	err := allowingForAStart(cmd.Context(), q.wait, func() error { return findWorker(cmd.Context(), bus, capability) })
+	switch {
+	case exitCode(err) != exitNobody:
+		return err
+	case q.wait:
+		fmt.Fprintf(cmd.ErrOrStderr(), "factbus: %v; the task will wait for one\n", err)
+		return nil
+	}
+	return fmt.Errorf("%w\nStart one with `factbus work --capability %s …`, or queue the task with --wait", err, capability)
+}
+
+func findWorker(ctx context.Context, bus *client.Client, capability string) error {
+	if _, err := bus.Offering(ctx, capability); refusal.CodeOf(err) != refusal.NotFound {
 		return err
 	}
-	offered, err := bus.Capabilities(cmd.Context())
+	offered, err := bus.Capabilities(ctx)
 	if err != nil || slices.Contains(offered, capability) {
 		return err
 	}
-	nobody := fmt.Sprintf("no live claw offers %q (on offer: %s)", capability, cmp.Or(oneLine(strings.Join(offered, ", "), 300), "nothing"))
-	if q.wait {
-		fmt.Fprintf(cmd.ErrOrStderr(), "factbus: %s; the task will wait for one\n", nobody)
-		return nil
-	}
-	return exitError{exitNobody, fmt.Errorf("%s\nStart one with `factbus work --capability %s …`, or queue the task with --wait", nobody, capability)}
+	return exitError{exitNobody, fmt.Errorf("no live claw offers %q (on offer: %s)", capability, cmp.Or(oneLine(strings.Join(offered, ", "), 300), "nothing"))}
 }
 
 func (q *question) compose(cmd *cobra.Command, bus *client.Client, capability string, words []string) (err error) {

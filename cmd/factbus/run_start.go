@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -21,13 +22,8 @@ func (o *runOptions) start(cmd *cobra.Command, goal string, bus *client.Client) 
 	if o.dryRun && len(p.Steps) == 0 {
 		needed.Reviewer, needed.Writer = plan.Nobody, plan.Nobody
 	}
-	live, err := bus.Capabilities(cmd.Context())
-	if err == nil {
-		if err = o.inFile(needed.CheckOffered(live)); err != nil {
-			err = exitError{exitNobody, errors.New(printable(err.Error()))}
-		}
-	}
 	shown := o.dryRun && len(p.Steps) > 0
+	err = allowingForAStart(cmd.Context(), shown || o.wait, func() error { return o.findWorkers(cmd.Context(), bus, needed) })
 	if err != nil && !shown && (!o.wait || exitCode(err) != exitNobody) {
 		return err
 	}
@@ -45,6 +41,17 @@ func (o *runOptions) start(cmd *cobra.Command, goal string, bus *client.Client) 
 		return o.sit(cmd, bus, run, run.Plan)
 	}
 	return o.sit(cmd, bus, run, run.Finish)
+}
+
+func (o *runOptions) findWorkers(ctx context.Context, bus *client.Client, p plan.Plan) error {
+	live, err := bus.Capabilities(ctx)
+	if err != nil {
+		return err
+	}
+	if err := o.inFile(p.CheckOffered(live)); err != nil {
+		return exitError{exitNobody, errors.New(printable(err.Error()))}
+	}
+	return nil
 }
 
 // plan takes each setting from the flags, or else from the file.

@@ -1,9 +1,14 @@
 package cli_test
 
 import (
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -27,7 +32,7 @@ func TestAskPrintsTheResult(t *testing.T) {
 	same(t, len(decode[[]protocol.Claw](t, u.output("claws", "--json"))), 1) // no ask leaves a claw behind
 }
 
-func TestAskSaysAtOnceThatNobodyOffersIt(t *testing.T) {
+func TestAskSaysThatNobodyOffersIt(t *testing.T) {
 	u := newUser(t)
 	u.script("other", "cat")
 	u.run("ask", "shout", "hello").Expect(3, `no live claw offers "shout"`, "on offer: other")
@@ -37,6 +42,32 @@ func TestAskSaysAtOnceThatNobodyOffersIt(t *testing.T) {
 	patient.AwaitLog("will wait", 1)
 	u.script("shout", "tr a-z A-Z")
 	patient.Expect(0, "HELLO")
+}
+
+// The bus is behind a proxy, which starts the worker only once ask has been told that there is none.
+func TestAskAllowsForAWorkerThatIsStarting(t *testing.T) {
+	u := newUser(t)
+	bus, err := url.Parse(u.bus.URL)
+	same(t, err, nil)
+	toldNobody, started := make(chan struct{}), make(chan struct{})
+	proxy := httputil.NewSingleHostReverseProxy(bus)
+	awaitWorker := sync.OnceFunc(func() {
+		close(toldNobody)
+		<-started
+	})
+	proxy.ModifyResponse = func(r *http.Response) error {
+		if r.Request.URL.Path == "/claws" {
+			awaitWorker()
+		}
+		return nil
+	}
+	front := httptest.NewServer(proxy)
+	t.Cleanup(front.Close)
+	ask := u.Start("factbus", "ask", "shout", "hello", "--url", front.URL)
+	<-toldNobody
+	u.script("shout", "tr a-z A-Z")
+	close(started)
+	ask.Expect(0, "HELLO")
 }
 
 func TestAnInterruptCancelsTheTaskAndStopsAllOfItsWork(t *testing.T) {
