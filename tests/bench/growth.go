@@ -94,8 +94,9 @@ func idleSockets() {
 	crowded, usual := startFactbus(), shape{clients: 64, bytes: 512}
 	defer crowded.remove()
 	for i := range sockets {
-		conn := connect(crowded, fmt.Sprintf(`,"fact_type_patterns":["other.%d.*"],"capability_offer":["skill%d"]`, i, i)).subscribe()
-		defer conn.CloseNow()
+		c := connect(crowded, fmt.Sprintf(`,"fact_type_patterns":["other.%d.*"],"capability_offer":["skill%d"]`, i, i))
+		c.http.CloseIdleConnections() // a socket has a connection of its own, and an idle claw keeps no other
+		defer c.subscribe().CloseNow()
 	}
 	fmt.Printf("\nwith %d idle sockets\n  resident: %d MB\n", sockets, crowded.megabytes("VmRSS"))
 	r := inTurns(func() float64 { return rate(httpClients(crowded, usual)) }, measure(startFactbus, httpClients, usual))
