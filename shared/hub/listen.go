@@ -40,12 +40,11 @@ func (h *Hub) listen(b *bus.Bus, session bus.Session, conn *websocket.Conn) {
 		return
 	}
 	defer h.remove(session.Socket)
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
+	ctx := context.Background()
 	catchUp := func() {} // stops the one under way
 	defer func() { catchUp() }()
 	for {
-		_, frame, err := conn.Read(context.Background())
+		_, frame, err := conn.Read(ctx)
 		if err != nil {
 			return
 		}
