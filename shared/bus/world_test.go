@@ -108,10 +108,11 @@ func (w *world) changes() (changes []store.Change) {
 	const marker = "marker"
 	version := must(w.pebble.Get(w.ctx, marker))[0].Version
 	must(0, w.pebble.Commit(w.ctx, store.Write{Key: marker, Expect: version, Value: []byte{0}}))
-	for len(changes) == 0 || changes[len(changes)-1].Key != marker {
+	isMarker := func(c store.Change) bool { return c.Key == marker }
+	for !slices.ContainsFunc(changes, isMarker) { // a waiting request's commit may follow it in the same group
 		changes = append(changes, <-w.feed...)
 	}
-	return changes[:len(changes)-1]
+	return slices.DeleteFunc(changes, isMarker)
 }
 
 // settle runs the feed until nothing more follows.
