@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"factbus/shared/protocol"
 	"factbus/shared/rules"
 )
 
@@ -36,7 +35,7 @@ func (c *busyFilters) get(ctx context.Context, b *Bus, clock rules.Clock) ([]*ru
 		return c.filters, nil
 	}
 	var filters []*rules.Filter
-	for ids, err := range b.ids(ctx, claws, catalog(clawsIn(protocol.Active)), catalog(clawsIn(protocol.Degraded))) {
+	for ids, err := range b.listedAsLive(ctx) {
 		t := b.begin(ctx)
 		for _, worker := range t.workers(ids) {
 			if worker.Claw.CanWork(clock) && worker.Slots.Busy(clock) {

@@ -16,7 +16,7 @@ func (b *Bus) Offering(ctx context.Context, capability string) (protocol.Claw, e
 			return claw, err
 		}
 	}
-	for ids, err := range b.ids(ctx, claws, catalog(clawsIn(protocol.Active)), catalog(clawsIn(protocol.Degraded))) {
+	for ids, err := range b.listedAsLive(ctx) {
 		if err != nil {
 			return protocol.Claw{}, err
 		}

@@ -3,6 +3,7 @@ package bus
 import (
 	"cmp"
 	"context"
+	"iter"
 	"strconv"
 
 	"factbus/shared/audience"
@@ -30,6 +31,11 @@ func (b *Bus) fleet(ctx context.Context, states ...protocol.ClawState) (fleet []
 		}
 	}
 	return fleet, false, nil
+}
+
+// listedAsLive yields the ids of the claws that could work when they were last written. Ask each whether it still can.
+func (b *Bus) listedAsLive(ctx context.Context) iter.Seq2[[]string, error] {
+	return b.ids(ctx, claws, catalog(clawsIn(protocol.Active)), catalog(clawsIn(protocol.Degraded)))
 }
 
 // members returns those of the claws that are registered.

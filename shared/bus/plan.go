@@ -113,17 +113,18 @@ func (b *Bus) unfinished(ctx context.Context, before string) hitPages {
 				return
 			}
 			for _, hit := range hits {
-				hit.Sort = hit.Sort[numberWidth:]
-				if _, isFact := heads.id(hit.Key); isFact && (before == "" || hit.Sort < before) {
-					all = append(all, hit)
+				if _, isFact := heads.id(hit.Key); isFact {
+					all = append(all, store.Hit{Key: hit.Key, Sort: hit.Sort[numberWidth:]})
 				}
 			}
 		}
-		slices.SortFunc(all, store.Range{Descending: true}.Compare)
-		for page := range slices.Chunk(slices.Compact(all), pageSize) {
-			if !yield(page, nil) {
-				return
-			}
-		}
+		newestFirst(all, before)(yield)
 	}
+}
+
+// newestFirst pages through hits that carry their place in the log, from a query's cursor on. It reuses their slice.
+func newestFirst(hits []store.Hit, before string) hitPages {
+	hits = slices.DeleteFunc(hits, func(hit store.Hit) bool { return before != "" && hit.Sort >= before })
+	slices.SortFunc(hits, store.Range{Descending: true}.Compare)
+	return inPages(slices.Compact(hits), pageSize) // a lagging index may list a fact twice
 }

@@ -15,15 +15,7 @@ type hitList []store.Hit
 
 func markOf(hit store.Hit) string { return rules.DeriveID("shown", hit.Sort)[:8] }
 
-func (hits hitList) pages() hitPages {
-	return func(yield func([]store.Hit, error) bool) {
-		for page := range slices.Chunk(hits, bodiesAtOnce) {
-			if !yield(page, nil) {
-				return
-			}
-		}
-	}
-}
+func (hits hitList) pages() hitPages { return inPages(hits, bodiesAtOnce) }
 
 func (s *sensing) findFresh() error {
 	filter := &s.me.Filter

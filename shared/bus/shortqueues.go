@@ -3,7 +3,6 @@ package bus
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"factbus/shared/rules"
 	"factbus/shared/store"
@@ -24,15 +23,11 @@ func (b *Bus) shortQueues(ctx context.Context, before string) (tasks hitPages, f
 		}
 	}
 	found, readErr := b.readHeads(ctx, byUrgency)
-	for _, h := range found {
-		if before == "" || logSort(h) < before {
-			byAge = append(byAge, store.Hit{Key: heads.key(h.ID), Sort: logSort(h)})
-		}
+	if err := cmp.Or(err, readErr); err != nil {
+		return failed[[]store.Hit](err), true
 	}
-	slices.SortFunc(byAge, store.Range{Descending: true}.Compare)
-	return func(yield func([]store.Hit, error) bool) {
-		if err := cmp.Or(err, readErr); err != nil || len(byAge) > 0 {
-			yield(slices.Compact(byAge), err) // a lagging index may list a task twice
-		}
-	}, true
+	for _, h := range found {
+		byAge = append(byAge, store.Hit{Key: heads.key(h.ID), Sort: logSort(h)})
+	}
+	return newestFirst(byAge, before), true
 }

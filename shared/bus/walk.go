@@ -29,6 +29,17 @@ func failed[T any](err error) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) { yield(*new(T), err) }
 }
 
+// inPages yields hits that are already in memory.
+func inPages(hits []store.Hit, size int) hitPages {
+	return func(yield func([]store.Hit, error) bool) {
+		for page := range slices.Chunk(hits, size) {
+			if !yield(page, nil) {
+				return
+			}
+		}
+	}
+}
+
 func (b *Bus) walk(ctx context.Context, size int, ranges ...store.Range) hitPages {
 	if err := b.Admit(ctx); err != nil {
 		return failed[[]store.Hit](err)
