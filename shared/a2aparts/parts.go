@@ -33,9 +33,12 @@ func Payload(parts a2a.ContentParts) protocol.JSON {
 
 // Of returns the parts that a payload stands for, without its list of inputs.
 func Of(p protocol.JSON) a2a.ContentParts {
-	p = payload.Without(p, worker.InputsField)
 	var members map[string]protocol.JSON
-	_ = jsonio.Decode(p, &members) // a payload is an object
+	_ = jsonio.Decode(p, &members)          // a payload is an object
+	if members[worker.InputsField] != nil { // Without decodes again, so only a payload with inputs pays for it
+		delete(members, worker.InputsField)
+		p = payload.Without(p, worker.InputsField)
+	}
 	if len(members) == 1 && members["text"].Kind() == '"' {
 		return a2a.ContentParts{a2a.NewTextPart(payload.Text(p))}
 	}

@@ -36,7 +36,7 @@ func briefOf(f *protocol.Fact, payloadBytes int) brief {
 		ParentID: f.ParentID, SubjectKey: f.SubjectKey, Confidence: f.EffectiveConfidence, DeadReason: f.DeadReason,
 	}
 	if len(f.Payload) > payloadBytes {
-		b.Payload, b.Cut = nil, payload.Shorten(payloadBytes, string(f.Payload))
+		b.Payload, b.Cut = nil, payload.Shorten(payloadBytes, string(f.Payload[:payloadBytes+1])) // the rest need not be copied
 	}
 	if f.Trust != protocol.Asserted {
 		b.Trust = f.Trust
