@@ -53,7 +53,16 @@ func (b *Bus) Claim(ctx context.Context, id string, r protocol.ClaimRequest) (pr
 	if err := rules.CheckLease(r.LeaseSeconds); err != nil {
 		return protocol.Receipt{}, err
 	}
-	return b.work(ctx, r.Credentials, id, "claim", claimStep(r))
+	var heldBefore bool
+	var ownClaimAt rules.Time // of an attempt whose commit may have got through unanswered
+	receipt, err := b.work(ctx, r.Credentials, id, "claim", func(t *tx, claw *rules.Claw, h *rules.Head) error {
+		if heldBefore = h.HeldBy() == claw.ID && h.ClaimedAt != ownClaimAt; h.HeldBy() == "" {
+			ownClaimAt = t.Now
+		}
+		return claimStep(r)(t, claw, h)
+	})
+	receipt.AlreadyHeld = heldBefore
+	return receipt, err
 }
 
 func claimStep(r protocol.ClaimRequest) step {

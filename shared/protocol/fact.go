@@ -91,6 +91,7 @@ type Draft struct {
 	Mode             Mode     `json:"mode,omitzero"`
 	Priority         *int     `json:"priority,omitzero"`
 	TTLSeconds       *float64 `json:"ttl_seconds,omitzero"`
+	FirmTTL          bool     `json:"firm_ttl,omitzero"` // a TTLSeconds of 300 was chosen, and is not the plugin's default
 	Confidence       *float64 `json:"confidence,omitzero"`
 	DomainTags       []string `json:"domain_tags,omitzero"`
 	NeedCapabilities []string `json:"need_capabilities,omitzero"`

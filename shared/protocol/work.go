@@ -52,6 +52,7 @@ type Receipt struct {
 	ClaimedBy      string   `json:"claimed_by,omitzero"`
 	Attempt        int      `json:"attempt,omitzero"`
 	LeaseExpiresAt float64  `json:"lease_expires_at,omitzero"`
+	AlreadyHeld    bool     `json:"already_held,omitzero"` // the claw held the fact before this claim
 	ResultIDs      []string `json:"result_fact_ids,omitzero"`
 	Trust          Trust    `json:"epistemic_state,omitzero"`
 }
