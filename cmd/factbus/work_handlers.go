@@ -62,6 +62,7 @@ func (h *handlerFlags) ways(cmd *cobra.Command, args []string, config *worker.Co
 		}},
 		{"--openclaw", h.openClaw.Agent != "", []string{"thinking"}, func() (worker.Handler, error) {
 			config.Name = cmp.Or(config.Name, h.openClaw.Agent)
+			h.openClaw.Timeout = config.Timeout
 			if _, err := exec.LookPath("openclaw"); err != nil {
 				return nil, errors.New("there is no openclaw command on the PATH; install it, or reach its gateway with --chat")
 			}

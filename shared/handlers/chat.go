@@ -28,24 +28,16 @@ type chatMessage struct {
 
 // Handle implements worker.Handler.
 func (c Chat) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, error) {
-	answer, err := post(ctx, c.endpoint(), c.Header, jsonio.Encode(map[string]any{"model": c.Model, "messages": c.messages(task)}))
+	response, err := post(ctx, c.endpoint(), c.Header, jsonio.Encode(map[string]any{"model": c.Model, "messages": c.messages(task)}))
 	if err != nil {
 		return nil, err
 	}
-	var completion struct {
-		Choices []struct {
-			Message      chatMessage `json:"message"`
-			FinishReason string      `json:"finish_reason"`
-		} `json:"choices"`
+	defer response.Body.Close()
+	answer, err := readCompletion(response.Body)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.URL.Host, err)
 	}
-	if jsonio.Decode(answer, &completion) != nil || len(completion.Choices) == 0 {
-		return nil, explained(fmt.Errorf("%s did not answer with a chat completion", c.URL.Host), answer)
-	}
-	choice := completion.Choices[0]
-	if choice.Message.Content == "" || choice.FinishReason == "length" || choice.FinishReason == "content_filter" {
-		return nil, fmt.Errorf("the model's reply is empty or cut short (finish_reason %q)", choice.FinishReason)
-	}
-	return payload.OfOutput([]byte(choice.Message.Content)), nil
+	return payload.OfOutput([]byte(answer)), nil
 }
 
 func (c Chat) endpoint() *url.URL {

@@ -2,10 +2,10 @@
 
 package handlers
 
-import (
-	"context"
-	"os/exec"
-)
+import "os/exec"
 
-// runInGroup stops only the program itself, as there are no process groups here.
-func runInGroup(_ context.Context, cmd *exec.Cmd) error { return cmd.Run() }
+// There are no process groups here, so only the program itself is stopped.
+
+func useOwnGroup(*exec.Cmd) {}
+
+func killGroup(*exec.Cmd) {}

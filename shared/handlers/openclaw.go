@@ -1,8 +1,8 @@
 package handlers
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -13,13 +13,15 @@ import (
 	"factbus/shared/jsonio"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
+	"factbus/shared/reasoning"
 	"factbus/shared/worker"
 )
 
 // OpenClaw runs one turn of an agent for each task, through the openclaw command and its gateway.
 type OpenClaw struct {
 	Agent    string
-	Thinking string // the agent's own level if ""
+	Thinking string        // the agent's own level if ""
+	Timeout  time.Duration // after which the gateway ends the turn, even if the worker has gone; zero for never
 }
 
 // Handle implements worker.Handler. Each attempt has a session of its own, so that parallel tasks neither queue nor mix.
@@ -29,10 +31,7 @@ func (o OpenClaw) Handle(ctx context.Context, task *worker.Task) (protocol.JSON,
 		return nil, err
 	}
 	defer os.RemoveAll(message)
-	seconds := 0 // OpenClaw's word for no limit
-	if deadline, ok := ctx.Deadline(); ok {
-		seconds = int(math.Ceil(max(time.Until(deadline).Seconds(), 1)))
-	}
+	seconds := int(math.Ceil(o.Timeout.Seconds()))
 	argv := []string{
 		"openclaw", "agent", "--agent", o.Agent, "--session-key", fmt.Sprintf("factbus-%s-%d", task.ID, task.Attempt),
 		"--message-file", message, "--json", "--timeout", strconv.Itoa(seconds),
@@ -44,26 +43,52 @@ func (o OpenClaw) Handle(ctx context.Context, task *worker.Task) (protocol.JSON,
 	if err != nil {
 		return nil, explained(err, output)
 	}
-	return openClawReply(output)
+	answer, err := openClawReply(output)
+	if err != nil {
+		return nil, fmt.Errorf("openclaw: %w", err)
+	}
+	return payload.OfOutput([]byte(answer)), nil
 }
 
-func openClawReply(output []byte) (protocol.JSON, error) {
+// openClawReply looks past the status, since OpenClaw may report "ok" for a turn that timed out or broke.
+func openClawReply(output []byte) (string, error) {
 	var turn struct {
 		Status string `json:"status"`
 		Result struct {
 			Payloads []struct {
-				Text string `json:"text"`
+				Text        string `json:"text"`
+				IsError     bool   `json:"isError"`
+				IsReasoning bool   `json:"isReasoning"`
 			} `json:"payloads"`
+			Meta struct {
+				Aborted    bool          `json:"aborted"`
+				StopReason string        `json:"stopReason"`
+				Error      protocol.JSON `json:"error"`
+			} `json:"meta"`
 		} `json:"result"`
 	}
-	if jsonio.Decode(output, &turn) != nil || turn.Status != "ok" || len(turn.Result.Payloads) == 0 {
-		return nil, explained(fmt.Errorf("openclaw gave no reply (status %q)", turn.Status), output)
+	err := jsonio.Decode(output, &turn)
+	switch meta := turn.Result.Meta; {
+	case err != nil || turn.Status != "ok":
+		return "", explained(fmt.Errorf("there is no reply (status %.50q)", turn.Status), output)
+	case isSet(meta.Error):
+		return "", explained(errors.New("the turn failed"), meta.Error)
+	case meta.Aborted:
+		return "", explained(errors.New("the turn was aborted"), output)
 	}
-	var texts [][]byte
+	var texts []string
 	for _, part := range turn.Result.Payloads {
-		texts = append(texts, []byte(part.Text))
+		if part.IsError {
+			return "", explained(errors.New("the turn failed"), []byte(part.Text))
+		}
+		if !part.IsReasoning && part.Text != "" {
+			texts = append(texts, part.Text)
+		}
 	}
-	return payload.OfOutput(bytes.Join(texts, []byte("\n\n"))), nil
+	if err := checkStop(turn.Result.Meta.StopReason); err != nil {
+		return "", err
+	}
+	return answerIn(strings.Join(texts, "\n\n"), reasoning.Strip)
 }
 
 // briefing keeps an agent that has the bus's tools from fighting its own worker for the task.

@@ -10,18 +10,16 @@ import (
 	"strings"
 	"time"
 
+	"factbus/shared/pause"
 	"factbus/shared/protocol"
-	"factbus/shared/worker"
 )
 
-const (
-	// mostOutput is far above a payload's limit, to leave room for indentation and envelopes. It bounds memory.
-	mostOutput = 4 << 20
-	// stopPatience is how long a program has between being asked to stop and being killed.
-	stopPatience = 3 * time.Second
-)
+// stopPatience is how long a program has between being asked to stop and being killed,
+// and how long its children have to finish their output once it has exited.
+const stopPatience = 3 * time.Second
 
-var errTooMuchOutput = fmt.Errorf("%w: it is over 4 MiB, and the limit is 96 KiB. Store the data elsewhere and give its URL", worker.ErrTooLarge)
+var errOutputOpen = errors.New("it exited, but a process that it started still holds its standard output, so the result may not be whole. " +
+	"Wait for that process, or redirect its output")
 
 type process struct {
 	argv, env []string
@@ -29,46 +27,58 @@ type process struct {
 	progress  func(line string)
 }
 
-// run returns the program's standard output, even if it failed. When ctx ends, the program and all that it started are stopped.
+// run returns the program's standard output, even if it failed. Nothing that the program started outlives the call.
 func (p process) run(ctx context.Context) ([]byte, error) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	stdout, stderr := &bounded{overflow: stop}, &tail{line: p.progress}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	// With a pipe of its own, run can tell output that has ended from output that a child still holds open.
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	stdout := make(chan []byte, 1)
+	go func() {
+		if output, err := readOutput(reader); err != nil {
+			stop(err)
+		} else {
+			stdout <- output
+		}
+	}()
+
+	stderr := &tail{line: p.progress}
 	cmd := exec.CommandContext(ctx, p.argv[0], p.argv[1:]...)
 	cmd.Env = append(os.Environ(), p.env...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(p.stdin), stdout, stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(p.stdin), writer, stderr
 	cmd.WaitDelay = stopPatience
-	err := runInGroup(ctx, cmd)
-	switch {
-	case len(stdout.data) > mostOutput:
-		return nil, errTooMuchOutput
-	case err != nil && !errors.Is(err, exec.ErrWaitDelay): // that only says that it left something running
-		return stdout.data, explained(fmt.Errorf("%s: %w", p.argv[0], err), stderr.data)
+	useOwnGroup(cmd)
+	defer killGroup(cmd)
+	if err = cmd.Run(); errors.Is(err, exec.ErrWaitDelay) { // a child holds standard error or input, which are no part of the result
+		err = nil
 	}
-	return stdout.data, nil
+	writer.Close()
+
+	output, outputErr := awaitOutput(ctx, stdout)
+	if err == nil || errors.Is(outputErr, errTooMuchOutput) {
+		err = outputErr
+	}
+	if err != nil {
+		err = explained(fmt.Errorf("%s: %w", p.argv[0], err), stderr.data)
+	}
+	return output, err
 }
 
-// explained adds what the other side said, below the line that is logged.
-func explained(err error, said []byte) error {
-	if said = bytes.TrimSpace(said); len(said) == 0 {
-		return err
+func awaitOutput(ctx context.Context, stdout <-chan []byte) ([]byte, error) {
+	patience, cancel := pause.WithTimeout(context.WithoutCancel(ctx), stopPatience)
+	defer cancel()
+	select {
+	case output := <-stdout:
+		return output, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	case <-patience.Done():
+		return nil, errOutputOpen
 	}
-	return fmt.Errorf("%w\n%s", err, said[:min(len(said), protocol.MaxTextBytes)])
-}
-
-type bounded struct {
-	data     []byte
-	overflow func()
-}
-
-func (b *bounded) Write(p []byte) (int, error) {
-	if len(b.data) <= mostOutput {
-		b.data = append(b.data, p...)
-	}
-	if len(b.data) > mostOutput {
-		b.overflow()
-	}
-	return len(p), nil
 }
 
 // tail keeps the end of a stream, short enough to fit a fact's last_error, and tells of its latest line.

@@ -1,11 +1,17 @@
 package handlers
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
@@ -26,6 +32,22 @@ func (w Webhook) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, 
 	if len(task.History) > 0 {
 		body = payload.With(body, "history", task.History)
 	}
-	answer, err := post(ctx, w.URL, header, body)
-	return payload.OfOutput(answer), err
+	response, err := post(ctx, w.URL, header, body)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	answer, err := readOutput(response.Body)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", w.URL.Host, err)
+	}
+	if strings.Contains(response.Header.Get("Content-Type"), "json") && isUnfinishedJSON(answer) {
+		return nil, explained(fmt.Errorf("%s: the answer was cut short in the middle of its JSON", w.URL.Host), answer)
+	}
+	return payload.OfOutput(answer), nil
+}
+
+// isUnfinishedJSON catches a cut that HTTP does not show, in a body that has no stated length or was cut before a proxy.
+func isUnfinishedJSON(text []byte) bool {
+	return errors.Is(json.NewDecoder(bytes.NewReader(text)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF)
 }

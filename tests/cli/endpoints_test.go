@@ -25,6 +25,12 @@ func TestWebhook(t *testing.T) {
 		switch body {
 		case `{"text":"fail"}`:
 			http.Error(w, "the workflow broke", http.StatusInternalServerError)
+		case `{"text":"half"}`:
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprint(w, `{"rows": [1, 2`)
+		case `{"text":"drop"}`:
+			w.Header().Set("Content-Length", "100")
+			fmt.Fprint(w, "The causes are")
 		case `{"text":"move"}`:
 			http.Redirect(w, r, "/login", http.StatusFound)
 		default:
@@ -35,6 +41,8 @@ func TestWebhook(t *testing.T) {
 	same(t, u.output("ask", "hook", "hi"), `{"got":{"text":"hi"},"as":"blue","attempt":1}`)
 	u.run("ask", "--attempts", "1", "hook", "fail").Expect(2, "500", "the workflow broke")
 	u.run("ask", "--attempts", "1", "hook", "move").Expect(2, "302")
+	u.run("ask", "--attempts", "1", "hook", "half").Expect(2, "cut short")
+	u.run("ask", "--attempts", "1", "hook", "drop").Expect(2, "cut short")
 	same(t, strings.Contains(worker.Stderr.String()+u.output("query", "--json"), "secret-path"), false)
 }
 

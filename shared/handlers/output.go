@@ -1,0 +1,36 @@
+package handlers
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+
+	"factbus/shared/payload"
+	"factbus/shared/protocol"
+	"factbus/shared/worker"
+)
+
+// mostOutput is far above a payload's limit, to leave room for indentation, envelopes and reasoning. It bounds memory.
+const mostOutput = 4 << 20
+
+var errTooMuchOutput = fmt.Errorf("%w: it is over 4 MiB, and the limit is 96 KiB. Store the data elsewhere and give its URL", worker.ErrTooLarge)
+
+// readOutput reads all that a program or a server gives, or fails.
+func readOutput(from io.Reader) ([]byte, error) {
+	output, err := io.ReadAll(io.LimitReader(from, mostOutput+1))
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("the answer was cut short: %w", err)
+	case len(output) > mostOutput:
+		return nil, errTooMuchOutput
+	}
+	return output, nil
+}
+
+// explained adds what the other side said, below the line that is logged.
+func explained(err error, said []byte) error {
+	if said = bytes.TrimSpace(said); len(said) == 0 {
+		return err
+	}
+	return fmt.Errorf("%w\n%s", err, payload.Shorten(protocol.MaxTextBytes, string(said)))
+}
