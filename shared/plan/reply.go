@@ -5,39 +5,52 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"factbus/shared/jsonio"
 )
 
-// This file reads what programs and models give.
-
-// ParseJSON reads and checks a plan in a payload.
-func ParseJSON(text []byte) (p Plan, err error) {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&p); err != nil {
-		return p, err
-	}
-	return p, p.Check()
-}
+// This file reads what planners and reviewers give. A reply that is not clear is an error, and never a guess.
 
 // WithSteps returns the plan with the steps in a planner's reply, which may use only the live capabilities.
 func (p Plan) WithSteps(reply string, live []string) (Plan, error) {
-	var planned struct{ Steps []Step }
-	if err := readJSON(reply, &planned); err != nil {
+	objects, err := objectsWith("steps", reply)
+	if err != nil {
 		return p, err
 	}
-	if count := len(planned.Steps); count == 0 || count > p.Limit {
-		return p, fmt.Errorf(`"steps" must list from 1 to %d steps, not %d`, p.Limit, count)
+	for i, object := range objects {
+		steps, err := plannedSteps(object)
+		if err != nil {
+			return p, err
+		}
+		if i > 0 && !bytes.Equal(jsonio.Encode(steps), jsonio.Encode(p.Steps)) {
+			return p, errors.New("it holds two plans that differ")
+		}
+		p.Steps = steps
 	}
-	p.Steps = planned.Steps
-	for i := range p.Steps {
-		p.Steps[i].Review = nil // that is not the planner's to waive
+	if count := len(p.Steps); count == 0 || count > p.Limit {
+		return p, fmt.Errorf(`"steps" must list from 1 to %d steps, not %d`, p.Limit, count)
 	}
 	if err := p.Check(); err != nil {
 		return p, err
 	}
 	return p, Plan{Steps: p.Steps, Reviewer: Nobody, Writer: Nobody}.CheckOffered(live)
+}
+
+func plannedSteps(object json.RawMessage) ([]Step, error) {
+	var nodes []yaml.Node
+	// A planner may repeat the goal, which changes nothing.
+	if _, err := readFields(jsonNode(object, 0), "the plan", map[string]any{"goal": new(string), "steps": &nodes}); err != nil {
+		return nil, err
+	}
+	steps, err := readSteps(nodes)
+	for i := range steps {
+		steps[i].Review = nil // that is not the planner's to waive
+	}
+	return steps, err
 }
 
 // Verdict is a reviewer's word on a result.
@@ -46,45 +59,39 @@ type Verdict struct {
 	Reasons  string
 }
 
-// ReadVerdict reads a reviewer's reply. One that does not say clearly is an error, and never an approval.
+// ReadVerdict reads a reviewer's reply.
 func ReadVerdict(reply string) (Verdict, error) {
-	var said struct {
-		Approved *bool
-		Reasons  json.RawMessage // text, or often a list
-	}
-	if err := readJSON(reply, &said); err != nil {
+	objects, err := objectsWith("approved", reply)
+	if err != nil {
 		return Verdict{}, err
 	}
-	if said.Approved == nil {
-		return Verdict{}, errors.New(`"approved" must be true or false`)
+	var verdict Verdict
+	var said []bool
+	for _, object := range objects {
+		for _, value := range valuesOf("approved", object) {
+			if value.ShortTag() != "!!bool" {
+				return Verdict{}, errors.New(`"approved" must be true or false`)
+			}
+			said = append(said, value.Value == "true")
+		}
+		var members struct{ Reasons json.RawMessage } // text, or often a list
+		if json.Unmarshal(object, &members) == nil && members.Reasons != nil {
+			verdict.Reasons = string(members.Reasons)
+			_ = json.Unmarshal(members.Reasons, &verdict.Reasons) // what is not text stays as its JSON
+		}
 	}
-	reasons := string(said.Reasons)
-	_ = json.Unmarshal(said.Reasons, &reasons) // what is not text stays as its JSON
-	return Verdict{*said.Approved, reasons}, nil
+	if verdict.Approved = said[0]; slices.Contains(said, !verdict.Approved) {
+		return Verdict{}, errors.New(`it gives "approved" as both true and false`)
+	}
+	return verdict, nil
 }
 
-var (
-	thinking = regexp.MustCompile(`(?s)^\s*<think>.*?</think>`)
-	// No JSON string holds a line break, so a fence that starts a line is not within one.
-	fenced = regexp.MustCompile("(?ms)^[ \t]*```\\w*\\s*(\\{.*)")
-)
-
-// readJSON reads the first object in a reply, or in its Markdown fence, whatever words stand around it.
-func readJSON(reply string, into any) error {
-	reply = thinking.ReplaceAllString(reply, "")
-	if fence := fenced.FindStringSubmatch(reply); fence != nil {
-		reply = fence[1]
+// valuesOf returns each value that an object gives a field, in any letter case.
+func valuesOf(field string, object json.RawMessage) (values []*yaml.Node) {
+	for pair := range slices.Chunk(jsonNode(object, 0).Content, 2) {
+		if strings.EqualFold(pair[0].Value, field) {
+			values = append(values, pair[1])
+		}
 	}
-	start := strings.IndexByte(reply, '{')
-	if start < 0 {
-		return errors.New("it holds no JSON object")
-	}
-	err := json.NewDecoder(strings.NewReader(reply[start:])).Decode(into)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%q may not be a JSON %s", strings.ToLower(mismatch.Field), mismatch.Value)
-	}
-	if err != nil {
-		return fmt.Errorf("its JSON is broken: %w", err)
-	}
-	return nil
+	return values
 }

@@ -56,7 +56,7 @@ func TestADryRunPrintsAPlanThatRuns(t *testing.T) {
 func TestABadPlanGoesBackOnce(t *testing.T) {
 	t.Parallel()
 	m := newTeam(t)
-	m.hire("plan", 1, says(strings.Replace(diamond, "join", "magic", 1), strings.Replace(diamond, "join", "do", 1), "{broken"))
+	m.hire("plan", 1, says(strings.Replace(diamond, "join", "magic", 1), strings.Replace(diamond, "join", "do", 1), `{"steps": [broken`))
 	m.hire("do", 1, nest)
 	m.Run("", "factbus", "run", "Win", "--reviewer", "none", "--writer", "none").Expect(0, "c(a() b())\n")
 	if again := m.prompts("plan")[1]; !strings.Contains(again, `could not be used: step c: no live worker offers the capability "magic"`) {
