@@ -52,7 +52,7 @@ Exit codes: 0 resolved, 2 the task died, 3 nobody offers the capability, 4 the t
 	flags.StringSliceVar(&q.inputs, "input", nil, "hand the worker the facts with these `ids`, or their results; --after does so too")
 	flags.StringVar(&q.thread, "thread", "", "make it the next turn of the conversation with this `name`")
 	flags.IntVar(&q.turns, "turns", 5, "the `number` of turns after which the thread is full")
-	flags.DurationVar(&q.timeout, "timeout", 0, "cancel the task if it takes longer")
+	addTimeFlag(flags, &q.timeout, "timeout", 0, "cancel the task if it takes longer than this `duration`")
 	flags.BoolVar(&q.wait, "wait", false, "ask even if nobody offers the capability yet")
 	flags.BoolVarP(&q.detach, "detach", "d", false, "print the task's id and leave it running")
 	addJSONFlag(cmd)
@@ -65,7 +65,7 @@ Exit codes: 0 resolved, 2 the task died, 3 nobody offers the capability, 4 the t
 		if err := q.compose(cmd, bus, args[0], args[1:]); err != nil {
 			return err
 		}
-		return visit(cmd, bus, client.OwnFactsOnly(), func(claw *client.Claw) error { return q.put(cmd, bus, claw) })
+		return publishing(cmd.Context(), bus, &q.draft, func(claw *client.Claw) error { return q.put(cmd, bus, claw) })
 	})
 }
 

@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"factbus/shared/client"
+	"factbus/shared/pause"
 	"factbus/shared/protocol"
+	"factbus/shared/refusal"
 )
 
 const cancelPatience = 2500 * time.Millisecond // a worker kills an ask within its command after 3 s
@@ -26,7 +28,7 @@ func (q *question) put(cmd *cobra.Command, bus *client.Client, claw *client.Claw
 	}
 	if q.timeout != 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, q.timeout)
+		ctx, cancel = pause.WithTimeout(ctx, q.timeout)
 		defer cancel()
 	}
 	events, err := claw.Subscribe(ctx)
@@ -44,6 +46,9 @@ func (q *question) put(cmd *cobra.Command, bus *client.Client, claw *client.Claw
 	status := statusLine{cmd.ErrOrStderr()}
 	status.show(describeProgress(task))
 	ended, err := events.Await(ctx, task, func(f *protocol.Fact) { status.show(describeProgress(f)) })
+	if code := refusal.CodeOf(err); code == refusal.BadToken || code == refusal.NotFound { // `factbus cancel` has retired the claw
+		ended, err = bus.Ended(ctx, task.ID)
+	}
 	status.clear()
 	switch {
 	case err == nil:

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"factbus/shared/protocol"
+	"factbus/shared/settings"
 )
 
 // takes checks the number of arguments, and says what they should be. A negative most is no limit.
@@ -32,8 +33,18 @@ func optional[T any](flags *pflag.FlagSet, value **T, name, usage string, parse 
 }
 
 func parseSeconds(text string) (float64, error) {
-	d, err := time.ParseDuration(text)
+	d, err := settings.ParseTime(text)
 	return d.Seconds(), err
+}
+
+func addTimeFlag(flags *pflag.FlagSet, value *time.Duration, name string, usual time.Duration, usage string) {
+	if *value = usual; usual != 0 {
+		usage += fmt.Sprintf(" (default %s)", usual)
+	}
+	flags.Func(name, usage, func(text string) (err error) {
+		*value, err = settings.ParseTime(text)
+		return err
+	})
 }
 
 // parseFraction refuses NaN too, which JSON cannot carry.
@@ -83,7 +94,7 @@ func addFilterFlags(cmd *cobra.Command, f *protocol.Filter) {
 // addDraftFlags adds what both ask and publish may set on a fact.
 func addDraftFlags(flags *pflag.FlagSet, d *protocol.Draft) {
 	optional(flags, &d.Priority, "priority", "the `priority`, from 0, the most urgent, to 7 (default 3)", strconv.Atoi)
-	optional(flags, &d.TTLSeconds, "ttl", "the `duration` for which it may wait unclaimed (default 5m, and longer while its workers are busy)", parseSeconds)
+	optional(flags, &d.TTLSeconds, "ttl", "the `duration` for which it may wait unclaimed (default 7d for a request or a task that needs a capability, else 5m)", parseSeconds)
 	optional(flags, &d.MaxAttempts, "attempts", "the `number` of failures after which it is dead (default 3)", strconv.Atoi)
 	optional(flags, &d.MaxDepth, "max-depth", "the `depth` that its tree may reach (default 16)", strconv.Atoi)
 	flags.StringSliceVar(&d.DomainTags, "domain", nil, "domain `tags`")

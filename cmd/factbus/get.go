@@ -27,7 +27,7 @@ func getCommand() *cobra.Command {
 	return onBus(cmd, func(cmd *cobra.Command, args []string, bus *client.Client) error {
 		read := bus.Fact
 		if *wait {
-			read = bus.Ended
+			read, bus.Patience = bus.Ended, client.Forever // as ask waits, also through a sleep of the machine
 		}
 		f, err := read(cmd.Context(), args[0])
 		switch {

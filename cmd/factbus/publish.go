@@ -51,7 +51,7 @@ func publishCommand() *cobra.Command {
 			}
 		}
 		d.Type, d.ParentID, d.DelaySeconds = args[0], cmp.Or(d.ParentID, enclosingTask(bus)), *cmp.Or(delay, new(0.0))
-		return visit(cmd, bus, client.OwnFactsOnly(), func(claw *client.Claw) error {
+		return publishing(cmd.Context(), bus, &d, func(claw *client.Claw) error {
 			f, err := claw.Publish(cmd.Context(), d)
 			if err != nil {
 				return err

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"factbus/shared/client"
-	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
 
@@ -60,17 +59,6 @@ func withAdvice(err error) error {
 	case refusal.CodeOf(err) == refusal.BadKey:
 		return fmt.Errorf("%w\nGive a key with FACTBUS_KEY or --key; an admin makes one with `factbus keys create`", err)
 	}
-	return err
-}
-
-// visit registers a claw for the length of one command.
-func visit(cmd *cobra.Command, bus *client.Client, filter protocol.Filter, do func(*client.Claw) error) error {
-	claw, err := bus.Connect(cmd.Context(), protocol.ConnectRequest{Name: cmd.CommandPath(), Filter: filter})
-	if err != nil {
-		return err
-	}
-	err = do(claw)
-	_ = claw.Disconnect(cmd.Context()) // a claw that is left behind retires by itself
 	return err
 }
 

@@ -47,7 +47,7 @@ Exit codes: 0 done, 2 the run failed, 3 nobody offers a capability that it needs
 	flags.StringVar(&o.cancel, "cancel", "", "end the run that has this `id`, and its unfinished steps")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "print the plan as a file, and run no step")
 	flags.BoolVar(&o.wait, "wait", false, "start even if nobody offers a capability yet")
-	flags.DurationVar(&o.timeout, "timeout", usualRunTime, "fail the run if this command takes longer")
+	addTimeFlag(flags, &o.timeout, "timeout", usualRunTime, "fail the run if this command takes longer than this `duration`")
 	addRunFlags(flags, &o.settings)
 	addJSONFlag(cmd)
 	for _, flag := range append(runFlags, "file", "dry-run") {
@@ -82,7 +82,8 @@ func (o *runOptions) carryOut(cmd *cobra.Command, args []string, bus *client.Cli
 		return err
 	}
 	if o.cancel != "" {
-		return run.Cancel(ctx)
+		_, err = run.Cancel(ctx)
+		return err
 	}
 	return o.sit(cmd, bus, run, run.Finish)
 }

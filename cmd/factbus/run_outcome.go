@@ -9,12 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"factbus/shared/client"
+	"factbus/shared/pause"
 	"factbus/shared/supervisor"
 )
 
 // sit shows a run until it ends or the command is stopped, and prints what came of it.
 func (o *runOptions) sit(cmd *cobra.Command, bus *client.Client, run *supervisor.Run, finish func(context.Context) (string, error)) error {
-	ctx, cancel := context.WithTimeout(cmd.Context(), o.timeout)
+	ctx, cancel := pause.WithTimeout(cmd.Context(), o.timeout)
 	defer cancel()
 	fmt.Fprintln(cmd.ErrOrStderr(), "run", run.ID)
 	stopShowing := showBoard(cmd.ErrOrStderr(), &run.Board)

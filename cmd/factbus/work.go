@@ -42,12 +42,12 @@ On Ctrl-C or SIGTERM, running tasks have --grace to finish. A second signal hand
 	flags.StringVar(&config.Name, "name", "", "the worker's `name` on the bus (default: the agent's, or its capabilities)")
 	flags.StringVar(&config.Description, "description", "", "a `text` that tells others what it does")
 	flags.IntVarP(&config.Concurrency, "concurrency", "n", 1, "the `number` of tasks to do at once")
-	flags.DurationVar(&config.Timeout, "timeout", 15*time.Minute, "fail a task that takes longer; 0 for no limit")
-	flags.DurationVar(&config.Lease, "lease", worker.DefaultLease, "how soon another worker gets a task if this one dies")
-	flags.DurationVar(&config.Grace, "grace", 5*time.Second, "how long running tasks may go on after a signal")
+	addTimeFlag(flags, &config.Timeout, "timeout", 15*time.Minute, "fail a task that takes longer than this `duration`; 0 for no limit")
+	addTimeFlag(flags, &config.Lease, "lease", worker.DefaultLease, "the `duration` after which another worker gets a task if this one dies")
+	addTimeFlag(flags, &config.Grace, "grace", 5*time.Second, "the `duration` for which running tasks may go on after a signal")
 	return onBus(cmd, func(cmd *cobra.Command, args []string, bus *client.Client) error {
-		if config.Concurrency < 1 || config.Timeout < 0 {
-			return errors.New("--concurrency must be at least 1, and --timeout at least 0")
+		if config.Concurrency < 1 {
+			return errors.New("--concurrency must be at least 1")
 		}
 		handler, err := how.handler(cmd, args, &config)
 		if err != nil {

@@ -64,28 +64,45 @@ func (e *ThreadFullError) Error() string {
 }
 
 // History returns the answered turns that came before a fact in its thread, oldest first. A fact in no thread has none.
-func (c *Client) History(ctx context.Context, of *protocol.Fact) (history []Turn, err error) {
+func (r *Reader) History(ctx context.Context, of *protocol.Fact) (history []Turn, _ error) {
+	turns, err := r.earlierTurns(ctx, of)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range slices.Backward(turns) {
+		results, err := r.results(ctx, f)
+		if err != nil {
+			return nil, err
+		}
+		history = append(history, Turn{Capability: strings.Join(f.NeedCapabilities, ","), Asked: f.Payload, Answered: Joined(results)})
+	}
+	return history, nil
+}
+
+// earlierTurns lists them newest first.
+func (r *Reader) earlierTurns(ctx context.Context, of *protocol.Fact) (turns []*protocol.Fact, _ error) {
 	name, ok := strings.CutPrefix(of.Type, ThreadPrefix)
 	if !ok || !threadName.MatchString(name) {
 		return nil, nil
 	}
-	turns, err := Collect(c.Query(ctx, protocol.Query{Type: of.Type, State: protocol.Resolved}), MaxTurns)
-	if rules.IsID(name) {
-		if first, err := c.Fact(ctx, name); err == nil {
-			turns = append(turns, first)
-		} else if refusal.CodeOf(err) != refusal.NotFound {
-			return nil, err
-		}
-	}
-	for _, f := range slices.Backward(turns) {
-		if f.Sequence >= of.Sequence || len(f.ResultIDs) == 0 {
-			continue
-		}
-		answer, err := c.Fact(ctx, f.ResultIDs[0])
+	counts := func(f *protocol.Fact) bool { return f.Sequence < of.Sequence && len(f.ResultIDs) > 0 }
+	for f, err := range r.client.Query(ctx, protocol.Query{Type: of.Type, State: protocol.Resolved}) {
 		if err != nil {
 			return nil, err
 		}
-		history = append(history, Turn{Capability: strings.Join(f.NeedCapabilities, ","), Asked: f.Payload, Answered: answer.Payload})
+		if counts(f) {
+			turns = append(turns, f)
+		}
+		if len(turns) > MaxTurns {
+			return nil, fmt.Errorf("thread %s has more than %d turns, which is the most that a worker reads; start another", name, MaxTurns)
+		}
 	}
-	return history, err
+	if rules.IsID(name) {
+		if first, err := r.client.Fact(ctx, name); err == nil && counts(first) {
+			turns = append(turns, first)
+		} else if err != nil && refusal.CodeOf(err) != refusal.NotFound {
+			return nil, err
+		}
+	}
+	return turns, nil
 }

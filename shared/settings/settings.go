@@ -85,16 +85,23 @@ func formatSpan(d time.Duration) string {
 	return d.String()
 }
 
-func (s span) Set(text string) (err error) {
+// ParseTime reads a length of time as every flag does: as Go writes one, in days, or as plain seconds.
+func ParseTime(text string) (time.Duration, error) {
 	number, inDays := strings.CutSuffix(text, "d")
-	if n, notNumber := strconv.ParseFloat(number, 64); notNumber != nil {
-		*s.value, err = time.ParseDuration(text)
-	} else if inDays {
-		*s.value = rules.Duration(n * day.Seconds())
-	} else {
-		*s.value = rules.Duration(n)
+	if n, err := strconv.ParseFloat(number, 64); err == nil && n >= 0 {
+		if inDays {
+			n *= day.Seconds()
+		}
+		return rules.Duration(n), nil
 	}
-	if err != nil || *s.value < time.Second || *s.value > s.longest {
+	if d, err := time.ParseDuration(text); err == nil && d >= 0 {
+		return d, nil
+	}
+	return 0, errors.New("it must be a time such as 90s, 15m or 7d")
+}
+
+func (s span) Set(text string) (err error) {
+	if *s.value, err = ParseTime(text); err != nil || *s.value < time.Second || *s.value > s.longest {
 		return fmt.Errorf("it must be a time such as 90s, 15m or 7d, from 1s to %s", formatSpan(s.longest))
 	}
 	return nil

@@ -2,10 +2,10 @@ package supervisor
 
 import (
 	"embed"
+	"fmt"
 	"strings"
 	"text/template"
 
-	"factbus/shared/payload"
 	"factbus/shared/plan"
 	"factbus/shared/protocol"
 )
@@ -13,7 +13,15 @@ import (
 //go:embed prompts
 var promptFiles embed.FS
 
-var prompts = template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join, "cut": payload.Shorten}).ParseFS(promptFiles, "prompts/*.txt"))
+var prompts = template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join, "cut": excerpt}).ParseFS(promptFiles, "prompts/*.txt"))
+
+// excerpt fits text into a prompt, which must fit a payload. It tells the model of a cut.
+func excerpt(bytes int, text string) string {
+	if len(text) <= bytes {
+		return text
+	}
+	return fmt.Sprintf("%s [%d bytes cut]", strings.ToValidUTF8(text[:bytes], ""), len(text)-bytes)
+}
 
 // brief is what a prompt may speak of.
 type brief struct {

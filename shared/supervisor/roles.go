@@ -3,13 +3,13 @@ package supervisor
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"factbus/shared/client"
 	"factbus/shared/jsonio"
 	"factbus/shared/payload"
 	"factbus/shared/plan"
 	"factbus/shared/protocol"
+	"factbus/shared/reasoning"
 )
 
 // settlePlan returns the run's plan, and has it made if it has no steps.
@@ -93,13 +93,27 @@ func (r *Run) answer(ctx context.Context, p plan.Plan, done []Result) (protocol.
 	if err != nil {
 		return nil, err
 	}
-	if len(results) == 1 {
-		return results[0].Payload, nil
-	}
-	if whole := payload.OfText(joined(results)); len(whole) <= protocol.MaxPayloadBytes {
+	switch whole := client.Joined(results); {
+	case len(results) > 1 && len(whole) > protocol.MaxPayloadBytes:
+		return jsonio.Encode(overflow{ids}), nil
+	case p.Writer != plan.Nobody:
+		return withoutReasoning(whole)
+	default:
 		return whole, nil
 	}
-	return jsonio.Encode(overflow{ids}), nil
+}
+
+// withoutReasoning serves a writer that is a command or a webhook, whose worker passes on all that its model gave.
+func withoutReasoning(written protocol.JSON) (protocol.JSON, error) {
+	text := payload.Text(written)
+	answer, err := reasoning.Strip(text)
+	switch {
+	case answer == text:
+		return written, nil
+	case err != nil || answer == "":
+		return nil, failure("the writer gave reasoning, and no answer")
+	}
+	return payload.OfOutput([]byte(answer)), nil
 }
 
 // overflow stands for an answer that no fact could hold.
@@ -110,13 +124,5 @@ type overflow struct {
 // Text reads result facts as one text.
 func Text(ctx context.Context, bus *client.Client, ids []string) (string, error) {
 	results, err := bus.Results(ctx, &protocol.Fact{ResultIDs: ids})
-	return joined(results), err
-}
-
-func joined(results []*protocol.Fact) string {
-	texts := make([]string, len(results))
-	for i, f := range results {
-		texts[i] = payload.Text(f.Payload)
-	}
-	return strings.Join(texts, "\n\n")
+	return payload.Text(client.Joined(results)), err
 }

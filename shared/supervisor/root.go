@@ -29,7 +29,7 @@ func Start(ctx context.Context, bus *client.Client, p plan.Plan, parent string) 
 	key := "run/" + rules.NewID()
 	root := protocol.Draft{
 		Type: RootType, Kind: protocol.Request, Payload: jsonio.Encode(p), ParentID: parent,
-		IdempotencyKey: key, DomainTags: tag(idOf(key)), MaxAttempts: new(1), TTLSeconds: new(LongestSitting.Seconds()),
+		IdempotencyKey: key, DomainTags: tag(idOf(key)), MaxAttempts: new(1),
 	}
 	if _, err := rules.CheckObject("the plan", root.Payload); err != nil {
 		return nil, err
@@ -79,12 +79,12 @@ func (r *Run) Plan(ctx context.Context) (string, error) {
 }
 
 // Cancel kills the run and its unfinished tasks.
-func (r *Run) Cancel(ctx context.Context) error {
-	_, err := r.claw.Cancel(ctx, r.ID)
+func (r *Run) Cancel(ctx context.Context) (protocol.Receipt, error) {
+	receipt, err := r.claw.Cancel(ctx, r.ID)
 	if err == nil || refusal.CodeOf(err) == refusal.WrongState {
 		r.leave(ctx)
 	}
-	return err
+	return receipt, err
 }
 
 func (r *Run) hold(ctx context.Context, do func(context.Context) (protocol.JSON, error)) (string, error) {

@@ -52,7 +52,7 @@ func join(ctx context.Context, bus *client.Client, id string) (*Run, error) {
 	return &Run{ID: id, bus: &patient, claw: patient.Resume(claw.Name, claw.Credentials)}, nil
 }
 
-// drive takes the run from wherever it stands to its answer. A deadline on ctx fails the run, and a cancel leaves it as it is.
+// drive takes the run from wherever it stands to its answer. A timeout of ctx fails the run, and a cancel leaves it as it is.
 func (r *Run) drive(ctx context.Context, do func(context.Context) (protocol.JSON, error)) (protocol.JSON, error) {
 	failed := new(Failure)
 	if found, err := r.recall(ctx, "failed", failed); err != nil {
@@ -61,7 +61,7 @@ func (r *Run) drive(ctx context.Context, do func(context.Context) (protocol.JSON
 		return nil, cmp.Or(r.cancelUnfinished(ctx), error(failed))
 	}
 	answer, err := r.watching(ctx, do)
-	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+	if err != nil && errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
 		err = failure("the run's time was up")
 	} else if code := refusal.CodeOf(err); code == refusal.TooLarge || code == refusal.Invalid {
 		err = failure("%v", err)
@@ -91,7 +91,7 @@ func (r *Run) cancelUnfinished(ctx context.Context) error {
 		}
 	}
 	for id := range unfinished {
-		if _, err := r.claw.Cancel(ctx, id); client.IsTemporary(err) { // otherwise it has ended, or never was
+		if _, err := r.claw.Cancel(ctx, id); client.IsTemporary(err) || refusal.CodeOf(err) == refusal.Internal { // otherwise it has ended, or never was
 			return err
 		}
 	}

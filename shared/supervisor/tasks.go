@@ -12,9 +12,6 @@ import (
 	"factbus/shared/worker"
 )
 
-// longWait is the time to live of a run's tasks. It outlasts any run, so one that waits its turn does not expire.
-const longWait = 7 * 24 * time.Hour
-
 func (r *Run) key(place string) string { return "run/" + r.ID + "/" + place }
 
 // tag marks each fact of a run, so that one socket hears of them all.
@@ -55,7 +52,7 @@ func (r *Run) ask(ctx context.Context, q request, seen func(*protocol.Fact)) ([]
 	lingering, giveUp := client.Linger(ctx, 2*time.Second)
 	defer giveUp()
 	f, err := r.publish(lingering, q.place, protocol.Draft{
-		Type: "run." + q.kind, Kind: protocol.Request, Payload: body, NeedCapabilities: []string{q.capability}, TTLSeconds: new(longWait.Seconds()),
+		Type: "run." + q.kind, Kind: protocol.Request, Payload: body, NeedCapabilities: []string{q.capability},
 	})
 	for err == nil && !f.State.Ended() {
 		seen(f)

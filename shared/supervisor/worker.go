@@ -78,8 +78,12 @@ func planIn(task *worker.Task) (plan.Plan, error) {
 		return plan.ParseJSON(task.Payload)
 	}
 	var goal strings.Builder
-	for _, turn := range task.History[max(len(task.History)-3, 0):] {
-		fmt.Fprintf(&goal, "<earlier_goal>\n%s\n<answer>\n%s\n</answer>\n</earlier_goal>\n\n", payload.Shorten(2000, payload.Text(turn.Asked)), payload.Shorten(6000, payload.Text(turn.Answered)))
+	skipped := max(len(task.History)-3, 0)
+	if skipped > 0 {
+		fmt.Fprintf(&goal, "[%d earlier turns cut]\n\n", skipped)
+	}
+	for _, turn := range task.History[skipped:] {
+		fmt.Fprintf(&goal, "<earlier_goal>\n%s\n<answer>\n%s\n</answer>\n</earlier_goal>\n\n", excerpt(2000, payload.Text(turn.Asked)), excerpt(6000, payload.Text(turn.Answered)))
 	}
 	p := plan.Plan{Goal: goal.String() + task.Prompt()}
 	return p, p.Check()

@@ -52,6 +52,10 @@ func (w *worker) consider(ctx context.Context, f *protocol.Fact) error {
 		}
 		return nil
 	}
+	// A claw also hears of answers to its own facts, whatever its filter. The bus decides, as a priority ages by its clock.
+	if !w.matches(f) {
+		return w.fill(ctx)
+	}
 	for j := range w.jobs {
 		if j.claim.FactID == f.ID { // a holder's second claim would succeed, and the task would run twice
 			return nil
@@ -106,7 +110,7 @@ func (w *worker) stopLost(f *protocol.Fact) {
 	}
 }
 
-// matches applies the worker's filter to a fact that was read, and not offered.
+// matches applies the worker's filter to a fact, which a claim by id does not.
 func (w *worker) matches(f *protocol.Fact) bool {
 	return w.filter.Matches(rules.Fact{
 		Head: &rules.Head{

@@ -31,11 +31,12 @@ func (t *Task) gather(ctx context.Context) (err error) {
 		return errors.New("the payload's " + InputsField + " must be a list of fact ids")
 	}
 	found := make([][]*protocol.Fact, len(named.IDs))
-	var fetches errgroup.Group
+	reader := t.Bus.NewReader()
+	fetches, fetching := errgroup.WithContext(ctx)
 	fetches.SetLimit(8)
 	for i, id := range named.IDs {
 		fetches.Go(func() (err error) {
-			found[i], err = t.fetchInput(ctx, id)
+			found[i], err = reader.Input(fetching, id)
 			return err
 		})
 	}
@@ -47,14 +48,6 @@ func (t *Task) gather(ctx context.Context) (err error) {
 			t.Inputs = append(t.Inputs, Input{ID: f.ID, Type: f.Type, Payload: f.Payload})
 		}
 	}
-	t.History, err = t.Bus.History(ctx, t.Fact)
+	t.History, err = reader.History(ctx, t.Fact)
 	return err
-}
-
-func (t *Task) fetchInput(ctx context.Context, id string) ([]*protocol.Fact, error) {
-	f, err := t.Bus.Fact(ctx, id)
-	if err != nil || len(f.ResultIDs) == 0 {
-		return []*protocol.Fact{f}, err
-	}
-	return t.Bus.Results(ctx, f)
 }

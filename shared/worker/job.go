@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"factbus/shared/client"
+	"factbus/shared/pause"
+	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 	"factbus/shared/rules"
@@ -65,7 +67,7 @@ func (w *worker) start(ctx context.Context, claim client.Claim, f *protocol.Fact
 func (w *worker) handle(ctx context.Context, task *Task) (result protocol.JSON, err error) {
 	if w.Timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, w.Timeout)
+		ctx, cancel = pause.WithTimeout(ctx, w.Timeout)
 		defer cancel()
 	}
 	defer func() {
@@ -76,7 +78,7 @@ func (w *worker) handle(ctx context.Context, task *Task) (result protocol.JSON, 
 	if err = task.gather(ctx); err == nil {
 		result, err = w.handler.Handle(ctx, task)
 	}
-	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+	if err != nil && errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
 		err = fmt.Errorf("timed out after %s\n%w", w.Timeout, err)
 	}
 	return result, err
@@ -106,6 +108,10 @@ func (j *job) report(ctx context.Context, log *slog.Logger, f *protocol.Fact, re
 	}
 	if err == nil {
 		_, err = j.claim.Resolve(ctx, protocol.Draft{Type: f.Type + ".result", Mode: protocol.Broadcast, Payload: result})
+		if refusal.CodeOf(err) == refusal.Conflict {
+			log.Warn("the task already has another result, which stands", "error", err)
+			return
+		}
 	}
 	if err == nil {
 		log.Info("resolved")
@@ -114,9 +120,10 @@ func (j *job) report(ctx context.Context, log *slog.Logger, f *protocol.Fact, re
 	if refusal.CodeOf(err) == refusal.TooLarge {
 		err = fmt.Errorf("%w: %w", ErrTooLarge, err)
 	}
-	summary, _, _ := strings.Cut(err.Error(), "\n")
+	cause := payload.Shorten(protocol.MaxTextBytes-len("…"), err.Error())
+	summary, _, _ := strings.Cut(cause, "\n")
 	log.Warn("failed", "error", summary)
-	if err := j.claim.Fail(ctx, err.Error()); err != nil {
+	if err := j.claim.Fail(ctx, cause); err != nil {
 		log.Warn("the failure could not be reported", "error", err)
 	}
 }

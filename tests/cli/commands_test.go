@@ -108,3 +108,15 @@ func TestOpenClawInit(t *testing.T) {
 	same(t, strings.Contains(keyed.Stdout.String()+keyed.Stderr.String(), "sesame"), false)
 	u.run("openclaw", "init", "a", "a", "B c", "--bind", "z=slack").Expect(1, "named twice", "lowercase", "an agent of the team")
 }
+
+func TestEveryTimeIsReadAsServeReadsIt(t *testing.T) {
+	u := newUser(t)
+	u.script("job", "cat", "--timeout", "2d", "--lease", "60", "--grace", "0.5d")
+	same(t, u.output("ask", "--timeout", "1d", "job", "x"), "x")
+	same(t, u.fact(u.output("ask", "-d", "--ttl", "7d", "job", "x")).TTLSeconds, 7*86400.0)
+	same(t, u.fact(u.output("publish", "later", "--delay", "8d")).State, protocol.Created)
+	u.run("run", "--timeout", "2d", "a goal").Expect(1, "at most 24h")
+	for _, bad := range []string{"soon", "NaN", "-1d"} {
+		u.run("ask", "--timeout="+bad, "job", "x").Expect(1, "a time such as")
+	}
+}

@@ -138,3 +138,14 @@ func TestWorkRefusesWhatMakesNoSense(t *testing.T) {
 		u.run(append([]string{"work"}, args...)...).Expect(1, why)
 	}
 }
+
+// The bus tells a claw of an answer to its own fact, whatever the claw's filter.
+func TestAWorkerLeavesAnAnswerToItsOwnResult(t *testing.T) {
+	u := newUser(t)
+	u.script("job", "cat")
+	task := u.output("ask", "-d", "job", "x")
+	u.output("get", "--wait", task)
+	answer := u.output("publish", "remark", "--kind", "resolution", "--parent", u.fact(task).ResultIDs[0])
+	u.output("ask", "job", "x") // by now it has heard of the answer
+	same(t, u.fact(answer).Attempt, 0)
+}

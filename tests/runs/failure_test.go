@@ -79,7 +79,7 @@ func TestARunsTimeIsBounded(t *testing.T) {
 	stopped := m.hireEndless("do")
 	m.Run(steps(2, false), "factbus", "run", "-f", "-", "--reviewer", "none", "--writer", "none", "--timeout", "3s").Expect(2, "time was up")
 	expectStopped(t, stopped)
-	if waiting := m.Output("factbus", "query", "run.step", "--json"); strings.Count(waiting, `"dead_reason":"cancelled"`) != 2 || !strings.Contains(waiting, `"ttl_seconds":604800`) {
-		t.Errorf("want two cancelled steps that could have waited a week: %s", waiting)
+	if waiting := m.Output("factbus", "query", "run.step", "--json"); strings.Count(waiting, `"dead_reason":"cancelled"`) != 2 {
+		t.Errorf("want two cancelled steps: %s", waiting)
 	}
 }
