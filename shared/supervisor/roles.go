@@ -4,12 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"factbus/shared/client"
-	"factbus/shared/jsonio"
-	"factbus/shared/payload"
 	"factbus/shared/plan"
 	"factbus/shared/protocol"
-	"factbus/shared/reasoning"
 )
 
 // settlePlan returns the run's plan, and has it made if it has no steps.
@@ -69,60 +65,4 @@ func (r *Run) consult(ctx context.Context, q request, seen func(*protocol.Fact),
 		q.place += "/again"
 		q.text, q.inputs = brief{Prompt: q.text, Results: ids, Reasons: err.Error()}.prompt("again"), slices.Concat(q.inputs, ids)
 	}
-}
-
-// answer is the writer's, or without one the results of the last steps.
-func (r *Run) answer(ctx context.Context, p plan.Plan, done []Result) (protocol.JSON, error) {
-	var ids []string
-	for _, result := range done {
-		if p.Writer != plan.Nobody || p.IsLast(result.Step) {
-			ids = append(ids, result.IDs...)
-		}
-	}
-	if p.Writer != plan.Nobody {
-		var err error
-		row := r.Board.add(Row{Name: "(answer)", Capability: p.Writer})
-		ids, err = r.ask(ctx, request{
-			place: "write", kind: "write", who: "the writer", capability: p.Writer, text: brief{Plan: p, Done: done}.prompt("write"), inputs: ids,
-		}, row.follow(Working))
-		if row.end(err); err != nil {
-			return nil, err
-		}
-	}
-	results, err := r.bus.Results(ctx, &protocol.Fact{ResultIDs: ids})
-	if err != nil {
-		return nil, err
-	}
-	switch whole := client.Joined(results); {
-	case len(results) > 1 && len(whole) > protocol.MaxPayloadBytes:
-		return jsonio.Encode(overflow{ids}), nil
-	case p.Writer != plan.Nobody:
-		return withoutReasoning(whole)
-	default:
-		return whole, nil
-	}
-}
-
-// withoutReasoning serves a writer that is a command or a webhook, whose worker passes on all that its model gave.
-func withoutReasoning(written protocol.JSON) (protocol.JSON, error) {
-	text := payload.Text(written)
-	answer, err := reasoning.Strip(text)
-	switch {
-	case answer == text:
-		return written, nil
-	case err != nil || answer == "":
-		return nil, failure("the writer gave reasoning, and no answer")
-	}
-	return payload.OfOutput([]byte(answer)), nil
-}
-
-// overflow stands for an answer that no fact could hold.
-type overflow struct {
-	IDs []string `json:"result_fact_ids"`
-}
-
-// Text reads result facts as one text.
-func Text(ctx context.Context, bus *client.Client, ids []string) (string, error) {
-	results, err := bus.Results(ctx, &protocol.Fact{ResultIDs: ids})
-	return payload.Text(client.Joined(results)), err
 }
