@@ -22,12 +22,13 @@ var closers = map[string]string{
 }
 
 // quoteOrTag matches a code block, inline code, a quoted string, or else a tag, which is its only group.
+// It passes over an escaped quote, or each would start another search to the end of its line.
 var quoteOrTag = func() *regexp.Regexp {
 	var tags []string
 	for opener, closer := range closers {
 		tags = append(tags, regexp.QuoteMeta(opener), regexp.QuoteMeta(closer))
 	}
-	return regexp.MustCompile("(?s:```.*?```)|`[^`\n]+`|" + `\B"(?:[^"\\\n]|\\.)*"|(` + strings.Join(tags, "|") + ")")
+	return regexp.MustCompile("(?s:```.*?```)|`[^`\n]+`|" + `\B"(?:[^"\\\n]|\\.)*"|\\["\\]|(` + strings.Join(tags, "|") + ")")
 }()
 
 // These match the words before and after a tag that is part of a sentence.
