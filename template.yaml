@@ -645,7 +645,7 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
-            Action: [dynamodb:PutItem]
+            Action: [dynamodb:PutItem, dynamodb:ConditionCheckItem]
             Resource: !GetAtt Table.Arn
             Condition: {"ForAllValues:StringNotLike": {"dynamodb:LeadingKeys": [key/*, keyring]}}
   MayDelete:

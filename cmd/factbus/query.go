@@ -29,7 +29,7 @@ func queryCommand() *cobra.Command {
 	flags.StringVar(&s.ParentID, "parent", "", "only the children of the fact with this `id`")
 	flags.BoolVar(&s.ExcludeSuperseded, "exclude-superseded", false, "leave out superseded facts")
 	addFractionFlag(flags, &s.MinConfidence, "min-confidence", "only of this `confidence` or more")
-	offerChoices(cmd, "state", protocol.States)
+	offerChoices(cmd, "state", protocol.ListedStates)
 	return onBus(cmd, func(cmd *cobra.Command, args []string, bus *client.Client) error {
 		return s.run(cmd, args, bus.Query, printFacts)
 	})

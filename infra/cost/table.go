@@ -58,7 +58,7 @@ func (t table) writeUnits(call *stack.Call) (total float64) {
 	for _, write := range writes {
 		key := write.Item.Key() + write.Key.Key()
 		total += units(max(size(t[key]), size(write.Item)), 1<<10) * float64(min(len(writes), 2)) // a transaction costs double
-		if call.Status == http.StatusOK {
+		if call.Status == http.StatusOK && !write.IsCheck {
 			total += indexUnits(t[key], write.Item)
 			t[key] = write.Item
 		}

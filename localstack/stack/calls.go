@@ -104,8 +104,11 @@ type Item map[string]struct{ S, N, B string }
 // Key is the item's partition key.
 func (it Item) Key() string { return it["pk"].S }
 
-// Write is a put, which has an Item, or a delete, which has a Key.
-type Write struct{ Item, Key Item }
+// Write is a put, which has an Item, or a delete or a check, which has a Key.
+type Write struct {
+	Item, Key Item
+	IsCheck   bool `json:"-"`
+}
 
 // Writes lists what a DynamoDB call asks to write.
 func (c *Call) Writes() (writes []Write) {
@@ -115,7 +118,8 @@ func (c *Call) Writes() (writes []Write) {
 	}
 	_ = json.Unmarshal(c.Request, &request) // the SDK wrote it
 	for _, action := range request.TransactItems {
-		for _, write := range action {
+		for kind, write := range action {
+			write.IsCheck = kind == "ConditionCheck"
 			writes = append(writes, write)
 		}
 	}
@@ -129,7 +133,9 @@ func (c *Call) Writes() (writes []Write) {
 func (c *Call) Accesses() (accesses []template.Access) {
 	for _, write := range c.Writes() {
 		action := "dynamodb:PutItem"
-		if write.Item == nil {
+		if write.IsCheck {
+			action = "dynamodb:ConditionCheckItem"
+		} else if write.Item == nil {
 			action = "dynamodb:DeleteItem"
 		}
 		accesses = append(accesses, template.Access{Action: action, Resource: "Table.Arn", Item: write.Item.Key() + write.Key.Key()})

@@ -37,7 +37,7 @@ func batch(routes []Route) Endpoint {
 		return itemAnswer{answer.status, answer.body}
 	}
 	return giving[protocol.BatchResponse](decoding(func(ctx context.Context, b *bus.Bus, _ request, in protocol.BatchRequest) (answer, error) {
-		if in.Requests == nil || len(in.Requests) > protocol.MaxBatch {
+		if in.Requests == nil {
 			return answer{}, refusal.New(refusal.Invalid, "requests must be a list of at most %d, each {path, body}", protocol.MaxBatch)
 		}
 		responses := make([]itemAnswer, len(in.Requests))

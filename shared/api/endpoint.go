@@ -17,6 +17,8 @@ type Endpoint struct {
 	// Stream takes over the response, once the key has been let in. It returns an error only if it has written nothing.
 	Stream func(w http.ResponseWriter, r *http.Request) error
 	Shape
+	// Large says that a small request may take megabytes to answer.
+	Large bool
 	// Answered, if set, is told the outcome of each call.
 	Answered func(status int, took time.Duration)
 }
@@ -32,6 +34,11 @@ type answer struct {
 	status int
 	body   any    // nil for none
 	next   string // the cursor of the next page
+}
+
+func large(e Endpoint) Endpoint {
+	e.Large = true
+	return e
 }
 
 func ok[T any](body T, err error) (answer, error) {
@@ -67,7 +74,7 @@ func withIDAndBody[In, Out any](operation func(*bus.Bus, context.Context, string
 func decoding[In any](call func(context.Context, *bus.Bus, request, In) (answer, error)) Endpoint {
 	return Endpoint{Shape: Shape{In: reflect.TypeFor[In]()}, call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
 		var in In
-		if err := jsonio.Decode(r.body, &in); err != nil {
+		if err := jsonio.DecodeRequest(r.body, &in); err != nil {
 			return answer{}, err
 		}
 		return call(ctx, b, r, in)

@@ -33,7 +33,7 @@ var next = giving[protocol.Next](decoding(func(ctx context.Context, b *bus.Bus, 
 var cancel = giving[protocol.Receipt](Endpoint{Shape: Shape{In: reflect.TypeFor[protocol.Credentials](), InIsOptional: true}, call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
 	var who protocol.Credentials
 	if len(r.body) > 0 { // an admin need send none
-		if err := jsonio.Decode(r.body, &who); err != nil {
+		if err := jsonio.DecodeRequest(r.body, &who); err != nil {
 			return answer{}, err
 		}
 	}
@@ -48,11 +48,11 @@ var fact = giving[protocol.Fact](Endpoint{call: func(ctx context.Context, b *bus
 	return ok(b.Fact(ctx, r.id, wait))
 }}, Parameter{"wait_seconds", "number", "Answer when the fact has ended, or after this long; at most 20"})
 
-var tree = giving[[]protocol.Fact](Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var tree = giving[[]protocol.Fact](Endpoint{Large: true, call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
 	return paged(b.Tree(ctx, r.id, r.query.Get("cursor")))
 }}, Cursor)
 
-var claws = giving[[]protocol.Claw](Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var claws = giving[[]protocol.Claw](Endpoint{Large: true, call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
 	return paged(b.Claws(ctx, r.query.Get("cursor")))
 }}, Cursor)
 
@@ -74,7 +74,7 @@ var validate = giving[protocol.Validation](decoding(func(ctx context.Context, b 
 	return ok(b.Validate(ctx, r.id, r.query.Get("version"), in))
 }), schemaVersion)
 
-var history = giving[protocol.History](Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var history = giving[protocol.History](Endpoint{Large: true, call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
 	seconds, secondsErr := r.whole("step_seconds")
 	steps, stepsErr := r.whole("steps")
 	if err := cmp.Or(secondsErr, stepsErr); err != nil {

@@ -2,13 +2,14 @@ package api
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"net/http"
 	"net/url"
+	"os"
 	"runtime/debug"
 	"strconv"
 	"strings"
@@ -23,38 +24,48 @@ import (
 
 // Handler serves the routes, each also under /k/{key}, because the plugin can send no header.
 func Handler(b *bus.Bus, routes []Route) http.Handler {
-	mux := http.NewServeMux()
+	mux, memory := http.NewServeMux(), new(budget)
 	for _, route := range routes {
 		method, path, _ := strings.Cut(route.Pattern, " ")
-		serve := func(w http.ResponseWriter, r *http.Request) { route.serve(b, w, r) }
+		serve := func(w http.ResponseWriter, r *http.Request) {
+			transfer, r := memory.begin(w, r)
+			defer transfer.end()
+			route.serve(b, transfer, r)
+		}
 		mux.HandleFunc(route.Pattern, serve)
 		mux.HandleFunc(method+" /k/{key}"+path, serve)
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		transfer, r := memory.begin(w, r)
+		defer transfer.end()
 		// The path is not repeated, since it may hold a key.
-		write(w, r, refused(refusal.New(refusal.NotFound, "there is no %.20s route at this path; check the method and the bus's URL", r.Method)))
+		write(transfer, r, refused(refusal.New(refusal.NotFound, "there is no %.20s route at this path; check the method and the bus's URL", r.Method)))
 	})
 	return mux
 }
 
-func (route Route) serve(b *bus.Bus, w http.ResponseWriter, r *http.Request) {
+// serve checks the key before anything else, so that a stranger's request costs nothing and learns nothing.
+func (route Route) serve(b *bus.Bus, w *transfer, r *http.Request) {
+	start, in := time.Now(), request{id: r.PathValue("id")}
 	ctx := bus.WithPass(r.Context(), PassOf(r, route.Needs))
-	if route.Stream != nil {
-		err := b.Admit(ctx)
-		if err == nil {
-			err = route.Stream(w, r.WithContext(ctx))
-		}
-		if err != nil {
-			write(w, r, failure(ctx, b, request{id: r.PathValue("id")}, err))
-		}
-		return
+	err := b.Admit(ctx)
+	if err == nil && route.Large {
+		err = w.reserve(protocol.MaxPageBytes)
 	}
-	start := time.Now()
 	var out answer
-	if in, err := read(w, r); err != nil {
+	switch {
+	case err != nil:
+	case route.Stream != nil:
+		if err = route.Stream(w, r.WithContext(ctx)); err == nil {
+			return
+		}
+	default:
+		if in, err = read(w, r); err == nil {
+			out = route.run(ctx, b, in)
+		}
+	}
+	if err != nil {
 		out = failure(ctx, b, in, err)
-	} else {
-		out = route.run(ctx, b, in)
 	}
 	write(w, r, out)
 	if route.Answered != nil {
@@ -75,13 +86,21 @@ func read(w http.ResponseWriter, r *http.Request) (in request, err error) {
 
 // ReadBody reads a request's body, up to the limit.
 func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	// The length is only the client's word, so it reserves no more than one fact needs.
-	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), protocol.MaxPayloadBytes)+bytes.MinRead))
-	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, protocol.MaxRequestBytes))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, refusal.New(refusal.TooLarge, "the request is over the limit of 2 MiB; send less at once, or store the data elsewhere and send its URL")
+	limited := http.MaxBytesReader(w, r.Body, protocol.MaxRequestBytes)
+	// The length is only the client's word, so it is believed only once the body is well under way.
+	length := int(min(max(r.ContentLength, 0), protocol.MaxRequestBytes))
+	body := bytes.NewBuffer(make([]byte, 0, min(length, 2*step)+bytes.MinRead))
+	read, err := body.ReadFrom(io.LimitReader(limited, 2*step))
+	if read == 2*step && err == nil {
+		body.Grow(max(length-body.Len(), 0) + bytes.MinRead)
+		_, err = body.ReadFrom(limited)
 	}
-	if err != nil {
+	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case tooLarge:
+		return nil, refusal.New(refusal.TooLarge, "the request is over the limit of 2 MiB; send less at once, or store the data elsewhere and send its URL")
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return nil, refusal.New(refusal.Unavailable, "the request's body came too slowly; send it again").After(time.Second)
+	case err != nil:
 		return nil, refusal.New(refusal.NotJSON, "the request's body was cut short; send it again")
 	}
 	return body.Bytes(), nil
@@ -96,15 +115,14 @@ func (e Endpoint) run(ctx context.Context, b *bus.Bus, r request) (out answer) {
 		}
 	}()
 	out, err := e.call(ctx, b, r)
-	if err != nil || b.Admit(ctx) != nil {
+	if err != nil {
 		return failure(ctx, b, r, err)
 	}
 	return out
 }
 
-// failure answers an error. A bad key comes first, so that a stranger learns nothing else.
 func failure(ctx context.Context, b *bus.Bus, r request, err error) answer {
-	return refused(b.Refuse(ctx, "a request", cmp.Or(b.Admit(ctx), err), r.subject()...))
+	return refused(b.Refuse(ctx, "a request", err, r.subject()...))
 }
 
 // subject names the request's fact or claw for a log. Text that is no id may be a misplaced key.

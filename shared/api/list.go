@@ -10,7 +10,7 @@ import (
 
 var queryParameters = []Parameter{
 	{"fact_type", "string", "A type, or a glob such as code.*"},
-	{"state", "string", "created, published, claimed, resolved or dead"},
+	{"state", "string", "created, published, claimed, resolved, dead or expired"},
 	{"source_claw_id", "string", "The publisher"},
 	{"claimed_by", "string", "The claw that holds the claim, or finished under it"},
 	{"parent_fact_id", "string", "The parent"},
@@ -23,7 +23,7 @@ var queryParameters = []Parameter{
 
 // list makes an endpoint of an operation that takes a query.
 func list(operation func(*bus.Bus, context.Context, protocol.Query) (bus.Page[*protocol.Fact], error)) Endpoint {
-	return giving[[]protocol.Fact](Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+	return giving[[]protocol.Fact](Endpoint{Large: true, call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
 		confidence, confidenceErr := r.number("min_confidence")
 		exclude, excludeErr := r.boolean("exclude_superseded")
 		onlyTasks, tasksErr := r.boolean("only_tasks")

@@ -33,7 +33,7 @@ func Routes() []Route {
 		{"GET /facts", "query", reader, "List facts, newest first", list((*bus.Bus).Query)},
 		{"GET /facts/{id}", "query", reader, "Read a fact, or wait for its end", fact},
 		{"GET /facts/{id}/tree", "query", reader, "List a fact and its descendants", tree},
-		{"GET /facts/{id}/why", "status", reader, "Explain why a fact waits", withID((*bus.Bus).Why)},
+		{"GET /facts/{id}/why", "status", reader, "Explain why a fact waits", large(withID((*bus.Bus).Why))},
 
 		{"POST /claws/connect", "connect", agent, "Register a claw", withBody((*bus.Bus).Connect)},
 		{"POST /claws/{id}/disconnect", "disconnect", agent, "Retire a claw", withIDAndBody(disconnect)},
@@ -44,7 +44,7 @@ func Routes() []Route {
 		{"GET /claws", "status", reader, "List the claws", claws},
 		{"GET /capabilities/{id}", "status", reader, "Find a live claw that offers a capability", withID((*bus.Bus).Offering)},
 		{"GET /whoami", "status", reader, "Show the name and role of the key", plain((*bus.Bus).Identity)},
-		{"GET /overview", "status", reader, "Show the work in hand, and what needs attention", plain((*bus.Bus).Overview)},
+		{"GET /overview", "status", reader, "Show the work in hand, and what needs attention", large(plain((*bus.Bus).Overview))},
 		{"GET /history", "status", reader, "Show throughput and waiting time, step by step", history},
 		{"GET /claws/{id}", "status", reader, "Read a claw, with the facts that it holds", withID((*bus.Bus).Claw)},
 		{"GET /claws/{id}/activity", "status", reader, "List what a claw did lately", activity},

@@ -18,7 +18,7 @@ func (b *Bus) Announce(ctx context.Context, changes []store.Change) (Duties, err
 	if err != nil {
 		return nil, err
 	}
-	a := announcement{tx: b.begin(ctx), listeners: listeners, watchers: listeners.Of(protocol.Watcher), duties: Duties{}}
+	a := announcement{tx: b.beginList(ctx), listeners: listeners, watchers: listeners.Of(protocol.Watcher), duties: Duties{}}
 	a.hearsAll = len(a.watchers) > 0 || b.waiters.wantWork()
 	for _, change := range changes {
 		if err := a.read(change); err != nil {

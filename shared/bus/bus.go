@@ -7,6 +7,7 @@ package bus
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -28,6 +29,8 @@ type Config struct {
 	Keyless bool
 	// Restarted says that the bus was down until now, which a function on AWS never is.
 	Restarted bool
+	// DownAfter is how long may pass between two calls of NoteRunning before the bus counts as down.
+	DownAfter time.Duration
 	// SeenEvery is how often a claw's signs of life are written down, and so how late it may be found offline.
 	SeenEvery time.Duration
 	// PollEvery is how often a waiting request looks again. Zero suits a process that
@@ -51,7 +54,7 @@ type Bus struct {
 	log     *slog.Logger
 
 	secret   []byte
-	started  rules.Time
+	uptime   atomic.Pointer[notedUptime] // nil in a process that does not call NoteRunning
 	sequence atomic.Int64
 
 	topics    *lru.Cache[string, rules.Topic] // by lane; neither these nor schemas ever change
@@ -62,7 +65,7 @@ type Bus struct {
 	announced *lru.Cache[bodyID, *rules.Body] // nil unless CacheFor is set
 	laneList  atomic.Pointer[laneList]
 	waiters   waiters
-	busy      busyFilters
+	damageLog rate.Sometimes
 	offered   atomic.Int64 // when the sweeper last made offers
 }
 
@@ -72,17 +75,18 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 		config.Now = time.Now
 	}
 	b := &Bus{
-		config:   config,
-		store:    config.Store,
-		policy:   config.Policy,
-		sockets:  cmp.Or(config.Sockets, Sockets(noSockets{})),
-		log:      cmp.Or(config.Log, slog.Default()),
-		topics:   newCache[string, rules.Topic](50_000),
-		schemas:  newCache[store.Key, *knownSchema](1000),
-		decoded:  newCache[revision, rules.Claw](1024),
-		limiters: newCache[string, *rate.Limiter](100_000),
-		offerers: newCache[string, string](1000),
-		waiters:  waiters{byFact: map[string]map[*waiter]struct{}{}, stopped: make(chan struct{})},
+		config:    config,
+		store:     config.Store,
+		policy:    config.Policy,
+		sockets:   cmp.Or(config.Sockets, Sockets(noSockets{})),
+		log:       cmp.Or(config.Log, slog.Default()),
+		topics:    newCache[string, rules.Topic](50_000),
+		schemas:   newCache[store.Key, *knownSchema](1000),
+		decoded:   newCache[revision, rules.Claw](1024),
+		limiters:  newCache[string, *rate.Limiter](100_000),
+		offerers:  newCache[string, string](1000),
+		damageLog: rate.Sometimes{First: 10, Interval: time.Minute},
+		waiters:   waiters{byFact: map[string]map[*waiter]struct{}{}, stopped: make(chan struct{})},
 	}
 	if config.CacheFor > 0 {
 		b.store, b.announced = newCachingStore(config), newCache[bodyID, *rules.Body](512) // 48 MB at most
@@ -91,19 +95,28 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 		return nil, err
 	}
 	if config.Restarted {
-		b.started = rules.At(config.Now())
-		return b, b.resumeSequence(ctx)
+		return b, b.restart(ctx)
 	}
 	return b, nil
+}
+
+func (b *Bus) restart(ctx context.Context) error {
+	if err := b.resumeSequence(ctx); err != nil {
+		return err
+	}
+	if err := b.Upgrade(ctx); err != nil {
+		return err
+	}
+	err := b.saveUptime(ctx, rules.Uptime.Restarted)
+	if errors.Is(err, store.ErrFull) { // reads can be served meanwhile, and the outage goes on until there is room
+		return nil
+	}
+	return err
 }
 
 func newCache[K comparable, V any](size int) *lru.Cache[K, V] {
 	cache, _ := lru.New[K, V](size) // it fails only on a size under 1
 	return cache
-}
-
-func (b *Bus) clock() rules.Clock {
-	return rules.Clock{Now: rules.At(b.config.Now()), Started: b.started}
 }
 
 // nextSequence is the time in microseconds, pushed on where needed to rise. It needs no counter that every publish would touch.

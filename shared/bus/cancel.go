@@ -27,7 +27,7 @@ func (b *Bus) Cancel(ctx context.Context, id string, who protocol.Credentials) (
 			err = h.CheckCanceller(who.ClawID)
 		}
 		if err == nil && h.Reason != protocol.Cancelled {
-			if err = h.Cancel(t.nextSequence(t.Now), t.Now); err == nil {
+			if err = h.Cancel(t.Now); err == nil {
 				t.saveHead(h)
 			}
 		}
@@ -40,16 +40,31 @@ func (b *Bus) Cancel(ctx context.Context, id string, who protocol.Credentials) (
 }
 
 func (b *Bus) cancelDescendants(ctx context.Context, cancelled *rules.Head) (failure error) {
-	if cancelled.CancelsUpTo == 0 {
+	if cancelled.CancellingSince == 0 {
 		return nil
 	}
-	// Another process's clock, and so its sequence numbers, may run a little ahead.
-	upTo := cancelled.CancelsUpTo + b.store.Traits().Lag.Microseconds()
-	doomed := func(h *rules.Head) bool { return !h.State.Ended() && h.Sequence <= upTo }
-	for facts, err := range b.descendants(ctx, cancelled, "", doomed) {
+	// Within a batch the newest descendants may not be synced yet, and so be in no index.
+	if err := b.durable(context.Background()); err != nil {
+		return err
+	}
+	unfinished := func(h *rules.Head) bool { return !h.State.Ended() }
+	for facts, err := range b.descendants(ctx, cancelled, "", unfinished) {
 		failure = cmp.Or(failure, err, each(facts, func(f rules.Fact) error { return b.abort(ctx, f.ID) }))
 	}
 	return failure
+}
+
+// checkAncestors refuses new work below a cancelled fact. The commit depends on each ancestor,
+// so the new fact is either refused or there to be found when a cancel looks for descendants.
+func (t *tx) checkAncestors(parent rules.Fact) error {
+	ancestors := slices.DeleteFunc(t.existing(parent.Chain), func(h *rules.Head) bool { return h.Follows(parent.Head) })
+	ancestors = append(ancestors, parent.Head)
+	for _, h := range ancestors {
+		if h.State != protocol.Resolved || h == parent.Head { // a resolved fact cannot be cancelled, but a parent can be removed
+			t.guard(heads.key(h.ID))
+		}
+	}
+	return rules.CheckAncestors(ancestors)
 }
 
 // abort kills one fact if it is unfinished.
@@ -77,12 +92,8 @@ func (b *Bus) Redispatch(ctx context.Context, id string) (protocol.Receipt, erro
 			return protocol.Receipt{}, err
 		}
 		// An input that was removed since cannot be waited for, and the admin has asked for the fact to run.
-		inputs := slices.DeleteFunc(slices.Clone(f.After), func(input string) bool { return t.head(input) == nil })
-		if err := t.await(h, inputs); err != nil {
-			return protocol.Receipt{}, err
-		}
-		if h.State == protocol.Dead {
-			return protocol.Receipt{}, refusal.New(refusal.WrongState, "fact %s waits for a fact that is dead; first redispatch the dead ones among %v", id, inputs)
+		if t.await(h, t.existing(f.After)); h.State == protocol.Dead {
+			return protocol.Receipt{}, refusal.New(refusal.WrongState, "fact %s waits for a fact that is dead; first redispatch the dead ones among %v", id, f.After)
 		}
 		t.saveHead(h)
 		return h.Receipt(), nil

@@ -65,6 +65,6 @@ func (b *Bus) sendWaiting(ctx context.Context, s *audience.Subscriber, sent map[
 }
 
 func (b *Bus) availableFrame(f rules.Fact) []byte {
-	now := b.clock().Now
-	return jsonio.Encode(protocol.Event{Type: protocol.FactAvailable, Timestamp: now.Seconds(), Fact: f.Show(now)})
+	clock := b.clock()
+	return jsonio.Encode(protocol.Event{Type: protocol.FactAvailable, Timestamp: clock.Now.Seconds(), Fact: f.Show(clock)})
 }

@@ -36,6 +36,13 @@ func (t *tx) remove(key store.Key) {
 	t.writes = append(t.writes, write{Write: store.Write{Key: key, Expect: expect}})
 }
 
+// guard makes the commit depend on a record that was read, whether or not it is written.
+func (t *tx) guard(key store.Key) {
+	if !slices.Contains(t.guarded, key) {
+		t.guarded = append(t.guarded, key)
+	}
+}
+
 // keep makes what is staged so far stand, even if the operation goes on to be refused.
 func (t *tx) keep() {
 	for t.kept < len(t.writes) {
@@ -69,6 +76,11 @@ func (t *tx) commit() error {
 			early = append(early, t.encode(&w))
 		default:
 			rest = append(rest, t.encode(&w))
+		}
+	}
+	for _, key := range t.guarded {
+		if len(rest) > 0 && !slices.ContainsFunc(rest, func(w store.Write) bool { return w.Key == key }) {
+			rest = append(rest, store.Write{Key: key, Expect: t.cells[key].Version, Guard: true})
 		}
 	}
 	switch {

@@ -17,11 +17,11 @@ func (b *Bus) discharge(ctx context.Context, ended *rules.Head) error {
 	}
 	return b.run(ctx, func(t *tx) error {
 		h := t.head(ended.ID)
-		if h == nil || h.Since != ended.Since || h.Joins != ended.Joins || !h.Owes() || h.Joins == 0 && !finalWalk {
+		if h == nil || h.Since != ended.Since || !h.Owes() || h.JoinsWoken >= ended.Joins && !finalWalk {
 			return nil
 		}
-		if h.Joins = 0; finalWalk {
-			h.CancelsUpTo = 0
+		if h.JoinsWoken = max(h.JoinsWoken, ended.Joins); finalWalk {
+			h.CancellingSince = 0
 		}
 		t.saveHead(h)
 		return nil

@@ -2,6 +2,7 @@ package bus
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"factbus/shared/protocol"
@@ -31,6 +32,16 @@ func (t *tx) heads(ids []string) []*rules.Head {
 	found := make([]*rules.Head, len(ids))
 	for i, id := range ids {
 		found[i] = t.head(id)
+	}
+	return found
+}
+
+// existing returns the heads of those facts that are still kept, each once.
+func (t *tx) existing(ids []string) (found []*rules.Head) {
+	for _, h := range t.heads(ids) {
+		if h != nil && !slices.Contains(found, h) {
+			found = append(found, h)
+		}
 	}
 	return found
 }
@@ -70,14 +81,17 @@ func (t *tx) fact(id string) (f rules.Fact, ok bool) {
 	if h == nil {
 		return rules.Fact{}, false
 	}
-	if f, ok = t.whole(h); !ok && t.err == nil {
+	if f, ok = t.whole(h); !ok && t.err == nil && t.cells[bodies.key(id)].Version == 0 {
 		t.err = store.ErrConflict // the two reads fell on either side of a commit
 	}
 	return f, ok
 }
 
 // saveHead stages a head with all that must change together with it: the slots of those who gain or lose it, and its lane.
-func (t *tx) saveHead(h *rules.Head) {
+func (t *tx) saveHead(h *rules.Head) { t.saveHeadUntil(h, t.nextLook(h)) }
+
+// saveHeadUntil is saveHead, with the time at which the sweeper next looks.
+func (t *tx) saveHeadUntil(h *rules.Head, look rules.Time) {
 	key := heads.key(h.ID)
 	before := cmp.Or(t.cells[key].saved, new(rules.Head))
 	for _, claw := range rules.SlotsTouched(before, h) {
@@ -89,22 +103,24 @@ func (t *tx) saveHead(h *rules.Head) {
 	if h.State == protocol.Published && before.State != protocol.Published {
 		t.openLane(h)
 	}
-	h.Look = t.nextLook(h)
+	h.Look = look
 	t.cells[key].saved = new(*h)
 	w := t.put(key, h, headEntries(h)...)
 	w.Tally, w.before, w.after = headTally(h), before, t.cells[key].saved
 }
 
+const firstLook = 5 * time.Minute
+
 // nextLook keeps a look that is merely early, since moving an index entry costs two write units and most tasks end before it.
 func (t *tx) nextLook(h *rules.Head) rules.Time {
-	next := cmp.Or(t.Postpone(h.Deadline()), never)
+	next := cmp.Or(h.Deadline(t.Clock), never)
 	switch {
 	case h.Owes(): // the feed normally sees to it first
 		next = t.Now.Add(time.Second + t.settlingTime())
 	case h.State.Ended():
 		return 0
-	case h.Overdue(t.Clock):
-		next = rules.Earliest(h.Until, t.Now.Add(rules.QueueReview))
+	case h.Look == 0 && h.State == protocol.Published: // early enough to serve for its claim too
+		next = min(next, t.Now.Add(firstLook))
 	}
 	if t.Now < h.Look && h.Look < next {
 		return h.Look

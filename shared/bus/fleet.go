@@ -40,7 +40,7 @@ func (b *Bus) listedAsLive(ctx context.Context) iter.Seq2[[]string, error] {
 
 // members returns those of the claws that are registered.
 func (b *Bus) members(ctx context.Context, ids []string) (found []rules.Member, err error) {
-	t := b.begin(ctx)
+	t := b.beginList(ctx)
 	workers := t.workers(ids)
 	if err := t.commit(); err != nil {
 		return nil, err

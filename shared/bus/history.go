@@ -30,7 +30,7 @@ func (b *Bus) History(ctx context.Context, stepSeconds, count *int) (history pro
 	for _, hits := range all {
 		picked, history.Sampled = append(picked, spread(hits, share)...), history.Sampled || len(hits) > share
 	}
-	t := b.begin(ctx)
+	t := b.beginList(ctx)
 	t.fetch(keysOf(heads, heads.idsIn(picked))...) // in one round trip
 	sample := func(hits []store.Hit) rules.Sample {
 		found := t.heads(heads.idsIn(spread(hits, share)))

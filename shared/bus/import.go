@@ -28,10 +28,11 @@ func (b *Bus) Import(ctx context.Context, r io.Reader) (Counts, error) {
 	lines.Buffer(nil, longestLine)
 	number := 0
 	for lines.Scan() {
-		if number++; len(bytes.TrimSpace(lines.Bytes())) == 0 {
+		text := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF")))
+		if number++; len(text) == 0 {
 			continue
 		}
-		if err := in.take(lines.Bytes()); err != nil {
+		if err := in.take(text); err != nil {
 			return in.counts, fmt.Errorf("line %d: %w", number, err)
 		}
 	}
@@ -40,7 +41,7 @@ func (b *Bus) Import(ctx context.Context, r io.Reader) (Counts, error) {
 		return in.counts, fmt.Errorf("line %d is over 1 MiB, so this is not an export of factbus", number+1)
 	case lines.Err() != nil:
 		return in.counts, lines.Err()
-	case !in.started:
+	case in.header == nil:
 		return in.counts, errors.New("the file is empty")
 	case !in.ended:
 		return in.counts, fmt.Errorf("the export was cut short after line %d; import the whole file to finish", number)
@@ -50,9 +51,12 @@ func (b *Bus) Import(ctx context.Context, r io.Reader) (Counts, error) {
 
 type importer struct {
 	*Bus
-	ctx            context.Context
-	started, ended bool
-	counts         Counts
+	ctx      context.Context
+	header   *header // nil until the first line is read
+	ended    bool
+	counts   Counts
+	checksum checksum
+	lastLine []byte
 
 	pending []line // they share a commit
 	writes  int    // at most, for those pending
@@ -66,24 +70,49 @@ func (in *importer) take(text []byte) error {
 		return err
 	case in.ended:
 		return errors.New("there is more after the export's end; import one export at a time")
-	case in.started == (l.Start != nil):
+	case (in.header == nil) != (l.Start != nil):
 		return errors.New(`an export of factbus has {"factbus": …} as its first line, and only there`)
+	}
+	in.header = cmp.Or(in.header, l.Start)
+	switch err := in.checkUnchanged(text, l); {
+	case err != nil:
+		return err
 	case l.Start != nil:
-		in.started = true
-		return in.start(l.Start)
+		return in.start()
 	case l.End != nil && *l.End != in.counts:
 		return fmt.Errorf("the export says that it holds %+v, and it held %+v; lines were added or lost", *l.End, in.counts)
 	case l.End != nil:
 		in.ended = true
-		return in.flush(func(t *tx) { t.setMeta(false) })
+		return in.flush(in.finish)
 	}
 	writes, err := checkLine(l)
 	if err == nil && in.writes+writes >= store.MaxWrites {
 		err = in.flush(func(*tx) {})
 	}
+	if err == nil {
+		in.noteTimeOf(l)
+	}
 	in.counts.add(l)
 	in.pending, in.writes = append(in.pending, l), in.writes+writes
 	return err
+}
+
+func (in *importer) checkUnchanged(text []byte, l line) error {
+	if err := checkFormat(in.header.Format); err != nil {
+		return err
+	}
+	if in.header.Format > 1 || in.header.ID != "" {
+		return in.checksum.check(text)
+	}
+	// Format 1 has no checksums, but its facts are signed.
+	if bytes.Equal(text, in.lastLine) {
+		return errors.New("it repeats the line before, so the file was changed or damaged here")
+	}
+	in.lastLine = append(in.lastLine[:0], text...)
+	if l.Fact != nil && l.Fact.CheckImported() == nil {
+		return l.Fact.CheckSeal(in.header.Secret)
+	}
+	return nil
 }
 
 // checkLine validates a record, and returns the most writes that it can take.
@@ -102,36 +131,53 @@ func checkLine(l line) (writes int, err error) {
 		if err := l.Fact.CheckImported(); err != nil {
 			return 0, err
 		}
-		return 7 + 2*len(l.Fact.Awaits), nil
+		return 9 + 2*len(l.Fact.After), nil
 	}
 	return 0, errors.New("this is not a key, schema, claw or fact")
 }
 
 // start adopts the export's secret, and marks the store until the import ends.
-func (in *importer) start(from *meta) error {
-	if err := from.check(); err != nil {
-		return err
-	}
+func (in *importer) start() error {
+	from := in.header
 	if from.Format < 1 || len(from.Secret) == 0 {
 		return errors.New("the first line lacks its format or its secret")
+	}
+	if err := in.durable(in.ctx); err != nil { // what an earlier call stored may not be in the indexes yet
+		return err
 	}
 	used, err := in.count(in.ctx, 1, append(everyClaw(""), store.Range{Index: store.Log, Partition: allFacts})...)
 	if err != nil {
 		return err
 	}
 	return in.run(in.ctx, func(t *tx) error {
-		if m := load[meta](t, metaKey); used > 0 && m != nil && (!m.Importing || !bytes.Equal(m.Secret, from.Secret)) {
+		switch m := load[meta](t, metaKey); {
+		case used == 0 || m == nil:
+		case !m.Importing:
 			return errors.New("this bus already has facts or claws; import into a new folder or table")
+		case !bytes.Equal(m.Secret, from.Secret) || m.ImportID != from.ID:
+			return errors.New("this bus holds a part of another export; finish that import, or import into a new folder or table")
 		}
 		t.secret = from.Secret
-		t.setMeta(true)
+		t.put(metaKey, &meta{Format: Format, Secret: from.Secret, Importing: true, ImportID: from.ID})
 		return nil
 	})
 }
 
-func (t *tx) setMeta(importing bool) {
-	t.fetch(metaKey)
-	t.put(metaKey, &meta{Format: Format, Secret: t.secret, Importing: importing})
+// noteTimeOf finds when the bus last ran. It has been down since, and that time costs no lease and no task.
+func (in *importer) noteTimeOf(l line) {
+	uptime := &in.header.Uptime
+	switch {
+	case l.Claw != nil:
+		uptime.Seen = max(uptime.Seen, l.Claw.Seen)
+	case l.Fact != nil:
+		uptime.Seen = max(uptime.Seen, l.Fact.Since)
+	}
+}
+
+func (in *importer) finish(t *tx) {
+	t.fetch(metaKey, uptimeKey)
+	t.put(uptimeKey, &in.header.Uptime)
+	t.put(metaKey, &meta{Format: Format, Secret: t.secret})
 }
 
 func (in *importer) flush(also func(*tx)) error {
@@ -142,7 +188,8 @@ func (in *importer) flush(also func(*tx)) error {
 		ctx = store.Deferring(ctx)
 	}
 	return in.run(ctx, func(t *tx) (err error) {
-		t.Started = t.Now // the bus was down until now
+
+		t.Clock.Uptime = in.header.Uptime
 		var known []store.Key
 		for _, l := range pending {
 			if l.Fact != nil {

@@ -4,52 +4,57 @@ import (
 	"context"
 	"slices"
 
+	"factbus/shared/protocol"
 	"factbus/shared/rules"
+	"factbus/shared/store"
 )
 
-// await makes a created fact wait for its inputs, and publishes it if nothing holds it back.
-func (t *tx) await(h *rules.Head, ids []string) error {
-	inputs := t.heads(ids)
-	if missing := slices.Index(inputs, nil); missing >= 0 {
-		return rules.UnknownFact("after", ids[missing])
+// inputs returns the heads of the facts that a new one names in after.
+func (t *tx) inputs(after []string) ([]*rules.Head, error) {
+	if missing := slices.Index(t.heads(after), nil); missing >= 0 {
+		return nil, rules.UnknownFact("after", after[missing])
 	}
-	t.link(h, inputs)
-	h.Wake(t.heads(h.Awaits), t.Clock)
-	return nil
+	return t.existing(after), nil
 }
 
-// link numbers a join on the head of each input. So an input cannot end unaware of one, and no index is needed to find it.
+// await makes a created fact wait for its inputs, and publishes it if nothing holds it back.
+func (t *tx) await(h *rules.Head, inputs []*rules.Head) {
+	if dead := slices.IndexFunc(inputs, func(input *rules.Head) bool { return input.State == protocol.Dead }); dead >= 0 {
+		t.guard(heads.key(inputs[dead].ID)) // the join dies of it, unless it is redispatched first
+	} else {
+		t.link(h, inputs)
+	}
+	h.Await(inputs)
+	h.Wake(t.heads(h.Awaits), t.Clock)
+}
+
+// link numbers a join on the head of each input. So an input can neither end nor be removed
+// unaware of its joins, and no index is needed to find them.
 func (t *tx) link(join *rules.Head, inputs []*rules.Head) {
 	for _, input := range inputs {
-		if input == nil {
-			continue
-		}
-		if place := join.Await(input); place > 0 {
-			link := linkKey(input.ID, place)
-			t.knownAbsent(link)
-			t.put(link, &join.ID)
-			t.saveHead(input)
-		}
+		link := linkKey(input.ID, input.AddJoin())
+		t.knownAbsent(link)
+		t.put(link, &join.ID)
+		t.saveHead(input)
 	}
+}
+
+// linksOf returns the keys of an input's links from one place on.
+func linksOf(input *rules.Head, from int) (keys []store.Key) {
+	for place := from; place <= input.Joins; place++ {
+		keys = append(keys, linkKey(input.ID, place))
+	}
+	return keys
 }
 
 func (b *Bus) wakeJoins(ctx context.Context, input *rules.Head) error {
-	places := make([]int, input.Joins)
-	for i := range places {
-		places[i] = i + 1
-	}
-	return each(places, func(place int) error {
+	return each(linksOf(input, input.JoinsWoken+1), func(link store.Key) error {
 		return b.run(ctx, func(t *tx) error {
-			link := linkKey(input.ID, place)
-			t.fetch(link, heads.key(input.ID))
-			join := load[string](t, link)
-			if h := t.head(input.ID); join == nil || h != nil && !h.State.Ended() { // it was redispatched, and the join waits on
-				return nil
+			if join := load[string](t, link); join != nil {
+				if h := t.head(*join); h != nil && t.settle(h) {
+					t.saveHead(h)
+				}
 			}
-			if h := t.head(*join); h != nil && t.settle(h) {
-				t.saveHead(h)
-			}
-			t.remove(link)
 			return nil
 		})
 	})

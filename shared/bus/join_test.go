@@ -1,11 +1,13 @@
 package bus_test
 
 import (
+	"context"
 	"testing"
 	"time"
 
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
+	"factbus/shared/store"
 )
 
 func TestAJoinWaitsForItsDelayAndItsInputs(t *testing.T) {
@@ -77,6 +79,75 @@ func TestCancelReachesEveryUnfinishedDescendantAndNoOther(t *testing.T) {
 		same(w, "subtree", ids(must(w.Tree(w.ctx, top, "")).Items), []string{top, done, below})
 		same(w, "tree", ids(must(w.Tree(w.ctx, root, "")).Items), []string{root, top, sibling, done, below, nephew})
 	})
+}
+
+func TestNoWorkStartsBelowACancelledFact(t *testing.T) {
+	w := newWorld(t)
+	c := w.connect(1)
+	child := func(parent string) (*protocol.Fact, error) {
+		return c.tryPublish(protocol.Draft{Type: "task", ParentID: parent})
+	}
+	root := c.task()
+	done, step := must(child(root)).ID, must(child(root)).ID
+	c.finish(done)
+	w.ok(c.cancel(root))
+	for _, parent := range []string{root, done, step} {
+		w.refused(refusal.WrongState, errorOf(child(parent)))
+	}
+	c.publish(protocol.Draft{Type: "note", Mode: protocol.Broadcast, ParentID: root})
+	must(w.Redispatch(w.ctx, step))
+	w.ok(errorOf(child(step)))
+}
+
+// overtaken lets another operation run between the next commit's reads and the commit.
+type overtaken struct {
+	store.Store
+	by func()
+}
+
+func (s *overtaken) Commit(ctx context.Context, writes ...store.Write) error {
+	if other := s.by; other != nil && len(writes) > 0 {
+		s.by = nil
+		other()
+	}
+	return s.Store.Commit(ctx, writes...)
+}
+
+func TestAPublishThatRacesACancelIsRefusedOrCancelled(t *testing.T) {
+	race := new(overtaken)
+	w := newWorld(t, func(w *world) { race.Store, w.config.Store = w.store, race })
+	c := w.connect(1)
+	for _, depth := range []int{1, 2} {
+		tree := func() (root string, child protocol.Draft) {
+			root = c.task()
+			child = protocol.Draft{Type: "task", ParentID: root}
+			if depth == 2 {
+				child.ParentID = c.publish(child)
+				c.finish(child.ParentID)
+			}
+			return root, child
+		}
+		root, child := tree()
+		race.by = func() { w.ok(c.cancel(root)) }
+		w.refused(refusal.WrongState, errorOf(c.tryPublish(child)))
+
+		root, child = tree()
+		var winner string
+		race.by = func() { winner = c.publish(child) }
+		w.ok(c.cancel(root))
+		w.expect(winner, "dead: cancelled")
+	}
+}
+
+func TestAJoinThatRacesACleanupKeepsItsInput(t *testing.T) {
+	race := new(overtaken)
+	w := newWorld(t, func(w *world) { race.Store, w.config.Store = w.store, race })
+	c := w.connect(1)
+	input := c.task()
+	c.finish(input)
+	race.by = func() { c.publish(protocol.Draft{Type: "join", After: []string{input}}) }
+	must(w.Cleanup(w.ctx, protocol.CleanupRequest{}))
+	w.expect(input, "resolved")
 }
 
 func TestTwentyResultsThatEachSupersedeFitOneResolve(t *testing.T) {

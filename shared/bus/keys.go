@@ -49,9 +49,9 @@ func (b *Bus) RevokeKey(ctx context.Context, id string) (protocol.Key, error) {
 
 // Keys lists the keys, oldest first.
 func (b *Bus) Keys(ctx context.Context) (list []protocol.Key, err error) {
-	err = records(ctx, b, keys, func(_ string, key *rules.Key) bool {
+	err = records(ctx, b, keys, func(_ string, key *rules.Key) error {
 		list = append(list, key.Show())
-		return true
+		return nil
 	}, catalog(keys))
 	slices.SortFunc(list, func(a, b protocol.Key) int { return cmp.Compare(a.CreatedAt, b.CreatedAt) })
 	return list, err

@@ -32,6 +32,7 @@ const (
 
 	metaKey    store.Key = "meta"
 	keyringKey store.Key = "keyring"
+	uptimeKey  store.Key = "uptime" // rules.Uptime
 )
 
 // Announced lists how the keys start whose changes Announce acts on. A feed may leave out all others.
@@ -59,11 +60,12 @@ func splitSchemaName(name string) (factType, version string) {
 
 // The partitions that have fixed names.
 const (
-	allFacts    = "facts"   // in Log
-	deadLetters = "dead"    // in Ready, which a dead fact has left
-	otherDead   = "expired" // in Ready
-	deadlines   = "due"     // in Due: every unfinished fact, claw, lane and type, by when to look at it
-	endedFacts  = "ended"   // in Due, by when they ended
+	allFacts     = "facts"   // in Log
+	deadLetters  = "dead"    // in Ready, which a dead fact has left
+	expiredFacts = "expired" // in Ready
+	otherDead    = "other"   // in Ready: cancelled facts that were no tasks
+	deadlines    = "due"     // in Due: every unfinished fact, claw, lane and type, by when to look at it
+	endedFacts   = "ended"   // in Due, by when they ended
 )
 
 // never is the deadline of a join, which waits only for its inputs.
@@ -87,6 +89,9 @@ func numberOf(sort string) int64 {
 
 // logSort orders facts by acceptance. It is also a page's cursor.
 func logSort(h *rules.Head) string { return sortKey(h.Sequence, h.ID) }
+
+// endSort orders ended facts by their end.
+func endSort(h *rules.Head) string { return sortKey(h.Since, h.ID) }
 
 // queue is a lane's partition. Superseded facts wait apart, so that the filters which exclude them never read them.
 func queue(lane string, superseded bool) string {
@@ -131,6 +136,8 @@ func headEntries(h *rules.Head) []store.Entry {
 		add(store.Ready, queue(h.Lane, h.SupersededBy != ""), sortKey(h.Urgency(), h.ID))
 	case h.IsDeadLetter():
 		add(store.Ready, deadLetters, sort)
+	case h.ListedState() == protocol.Expired:
+		add(store.Ready, expiredFacts, sort)
 	case h.State == protocol.Dead:
 		add(store.Ready, otherDead, sort)
 	}
@@ -138,11 +145,11 @@ func headEntries(h *rules.Head) []store.Entry {
 		add(store.ByState, string(h.State), sort)
 	}
 	if h.Look == 0 {
-		add(store.Due, endedFacts, sortKey(h.Since, h.ID))
+		add(store.Due, endedFacts, endSort(h))
 	} else {
 		add(store.Due, deadlines, sortKey(h.Look, sort))
 	}
 	return entries
 }
 
-func headTally(h *rules.Head) string { return string(h.State) + "/" + string(h.Trust) }
+func headTally(h *rules.Head) string { return string(h.ListedState()) + "/" + string(h.Trust) }

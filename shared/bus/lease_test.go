@@ -112,14 +112,40 @@ func TestReleasesAreFreeUpTo25Claims(t *testing.T) {
 	w.expect(id, "dead: attempts_exhausted")
 }
 
-func TestOnlyATasksExpiryIsADeadLetter(t *testing.T) {
+func TestASecondResolveThatDiffersIsRefused(t *testing.T) {
 	w := newWorld(t)
-	c := w.connect(1).listening()
-	task, news := c.task(), c.publish(protocol.Draft{Type: "news", Mode: protocol.Broadcast})
-	w.pass(301 * time.Second)
-	same(w, "told", c.heard(protocol.FactDead), []string{task})
-	same(w, "dead letters", ids(must(w.DeadLetters(w.ctx, protocol.Query{})).Items), []string{task})
-	same(w, "dead", ids(must(w.Query(w.ctx, protocol.Query{State: protocol.Dead})).Items), []string{news, task})
+	c := w.connect(1)
+	result := func(payload string) protocol.Draft {
+		return protocol.Draft{Type: "result", Payload: protocol.JSON(payload)}
+	}
+	id := c.task()
+	c.finish(id, result(`{"a":1,"b":2}`))
+	w.ok(c.resolve(id, result(`{"b": 2, "a": 1}`)))
+	w.ok(c.resolve(id))
+	w.refused(refusal.Conflict, c.resolve(id, result(`{"a":1,"b":3}`)))
+	w.refused(refusal.Conflict, c.resolve(id, result(`{"a":1,"b":2}`), result(`{}`)))
+	empty := c.task()
+	c.finish(empty)
+	w.refused(refusal.Conflict, c.resolve(empty, result(`{}`)))
+}
+
+func TestASecondClaimSaysThatTheFactWasAlreadyHeld(t *testing.T) {
+	w := newWorld(t)
+	c := w.connect(1)
+	id := c.task()
+	for _, want := range []bool{false, true} {
+		same(w, "already held", must(w.Claim(w.ctx, id, protocol.ClaimRequest{Credentials: c.Credentials})).AlreadyHeld, want)
+	}
+}
+
+func TestOnlyABroadcastResultMayPassTheDepth(t *testing.T) {
+	w := newWorld(t)
+	c := w.connect(1)
+	id, answer := c.publish(protocol.Draft{Type: "task", MaxDepth: new(0)}), protocol.Draft{Type: "result", Mode: protocol.Broadcast}
+	w.ok(c.claim(id))
+	w.refused(refusal.Invalid, c.resolve(id, protocol.Draft{Type: "result"}))
+	w.ok(c.resolve(id, answer))
+	w.refused(refusal.Invalid, c.resolve(w.fact(id).ResultIDs[0], answer))
 }
 
 func TestTheResultsOfACancelledTreeAreNoDeadLetters(t *testing.T) {
@@ -129,21 +155,6 @@ func TestTheResultsOfACancelledTreeAreNoDeadLetters(t *testing.T) {
 	c.finish(c.publish(protocol.Draft{Type: "task", ParentID: root}), protocol.Draft{Type: "result"})
 	w.ok(c.cancel(root))
 	same(w, "dead letters", ids(must(w.DeadLetters(w.ctx, protocol.Query{})).Items), []string{root})
-}
-
-func TestDeadlinesThatFellWhileTheBusWasDownWait(t *testing.T) {
-	w := newWorld(t)
-	c := w.connect(1).listening()
-	held, waiting := c.task(), c.publish(protocol.Draft{Type: "task", TTLSeconds: new(10.0)})
-	w.ok(c.claimFor(held, 10))
-	c.beating = false
-	w.restart(time.Hour)
-	w.pass(119 * time.Second)
-	w.expect(held, "claimed")
-	w.expect(waiting, "published")
-	w.pass(2 * time.Second)
-	same(w, "waiting", ids(must(w.Query(w.ctx, protocol.Query{State: protocol.Published})).Items), []string{held})
-	w.expect(waiting, "dead: ttl_expired")
 }
 
 func TestSequenceNumbersRiseThoughTheClockIsSetBack(t *testing.T) {

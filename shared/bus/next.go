@@ -64,6 +64,6 @@ func (b *Bus) claimWaiting(ctx context.Context, f rules.Fact, r protocol.ClaimRe
 		if err != nil {
 			return nil, err
 		}
-		return rules.Fact{Head: h, Body: f.Body, Votes: f.Votes}.Show(t.Now), nil
+		return rules.Fact{Head: h, Body: f.Body, Votes: f.Votes}.Show(t.Clock), nil
 	})
 }

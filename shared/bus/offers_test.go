@@ -95,37 +95,6 @@ func TestThePluginFinishesTwentyTasksGivenAtOnce(t *testing.T) {
 	})
 }
 
-func TestOnlyTheDefaultTimeToLiveWaitsInAQueue(t *testing.T) {
-	w := newWorld(t)
-	worker := w.connect(1, "task").listening()
-	held, queued := worker.task(), worker.task()
-	hard := worker.publish(protocol.Draft{Type: "task", TTLSeconds: new(301.0)})
-	unmatched := worker.publish(protocol.Draft{Type: "other"})
-	w.ok(worker.claim(held))
-	w.pass(500 * time.Second)
-	w.expect(hard, "dead: ttl_expired")
-	w.expect(unmatched, "dead: ttl_expired")
-	w.ok(worker.resolve(held))
-	w.pass(398 * time.Second)
-	w.expect(queued, "published")
-	w.pass(3 * time.Second)
-	w.expect(queued, "dead: ttl_expired")
-}
-
-func TestAQueuedTaskWaitsADayAtMost(t *testing.T) {
-	w := newWorld(t)
-	worker := w.connect(1)
-	held, queued := worker.task(), worker.task()
-	w.ok(worker.claimFor(held, 86400))
-	for _, step := range []time.Duration{23 * time.Hour, time.Hour + 299*time.Second} {
-		w.jump(step)
-		w.ok(worker.renew(held, ""))
-		w.expect(queued, "published")
-	}
-	w.jump(2 * time.Second)
-	w.expect(queued, "dead: ttl_expired")
-}
-
 func TestOffersStartWithTheMostUrgentAndMoveOn(t *testing.T) {
 	w := newWorld(t)
 	worker := w.connect(1, "task").listening()

@@ -85,7 +85,7 @@ func (b *Bus) surveyClaims(ctx context.Context, fleet []rules.Member, o *protoco
 	for _, m := range fleet {
 		held, holders[m.Claw.ID] = append(held, m.Slots.Held.All()...), m.Claw
 	}
-	t, most := b.begin(ctx), b.allowance().records
+	t, most := b.beginList(ctx), b.allowance().records
 	o.Running, o.Partial = len(held), o.Partial || len(held) > most
 	for _, h := range t.heads(held[:min(len(held), most)]) {
 		if h == nil || holders[h.Holder] == nil {

@@ -26,11 +26,12 @@ func (b *Bus) plan(ctx context.Context, q rules.Query) hitPages {
 		}
 	}
 	choose(q.ParentID != "", store.ByParent, q.ParentID)
-	choose(everyIndex && q.State != "" && q.State != protocol.Dead, store.ByState, string(q.State))
+	choose(everyIndex && (unfinished || q.State == protocol.Resolved), store.ByState, string(q.State))
 	choose(everyIndex && q.ClaimedBy != "", store.ByHolder, q.ClaimedBy)
 	choose(everyIndex && q.SourceClawID != "", store.BySource, q.SourceClawID)
 	choose(q.State == protocol.Dead && q.OnlyTasks, store.Ready, deadLetters)
 	choose(q.State == protocol.Dead && !q.OnlyTasks, store.Ready, deadLetters, otherDead)
+	choose(q.State == protocol.Expired, store.Ready, expiredFacts)
 	if q.Type != "" {
 		names, few, err := b.typesLike(ctx, q.Type)
 		if err != nil {

@@ -36,9 +36,12 @@ func (b *Bus) Publish(ctx context.Context, r protocol.PublishRequest) (fact *pro
 				return nil, t.err
 			}
 			isNew = first.Sequence == proposed // the commit got through, and its answer was lost
-			return first.Show(t.Now), draft.CheckRepeat(first, r.Sent)
+			return first.Show(t.Clock), draft.CheckRepeat(first, r.Sent)
 		}
 		if err := source.CheckStanding(t.Clock); err != nil {
+			return nil, err
+		}
+		if err := t.checkSpaceToPublish(draft); err != nil {
 			return nil, err
 		}
 		if !counted {
@@ -55,7 +58,7 @@ func (b *Bus) Publish(ctx context.Context, r protocol.PublishRequest) (fact *pro
 			return nil, err
 		}
 		isNew, proposed = true, f.Sequence
-		return f.Show(t.Now), f.CheckHash(r.ContentHash, r.Sent)
+		return f.Show(t.Clock), f.CheckHash(r.ContentHash, r.Sent)
 	})
 	return fact, isNew, err
 }
@@ -84,15 +87,32 @@ func (t *tx) accept(source *rules.Claw, d rules.Draft, id string, isResult bool)
 			return rules.Fact{}, rules.UnknownFact("parent_fact_id", d.ParentID)
 		}
 	}
+	if d.ParentID != "" && d.Mode == protocol.Exclusive && (!isResult || protocol.IsTask(d.Kind, d.Mode)) {
+		if err := t.checkAncestors(a.Parent); err != nil {
+			return rules.Fact{}, err
+		}
+	}
+	inputs, err := t.inputs(d.After)
+	if err != nil {
+		return rules.Fact{}, err
+	}
 	a.Sequence = t.nextSequence(t.Now)
+	for _, input := range inputs { // an export relies on this order, and another process's clock may run ahead
+		a.Sequence = max(a.Sequence, input.Sequence+1)
+	}
 	f, err := d.Accept(a)
-	if err == nil {
-		err = cmp.Or(t.supersede(f), t.await(f.Head, f.After), t.noteAwaited(source, f.Head))
+	if err != nil {
+		return f, err
 	}
-	if err == nil {
-		t.insert(f)
+	if err := t.supersede(f); err != nil {
+		return f, err
 	}
-	return f, err
+	if err := t.noteAwaited(source, f.Head); err != nil {
+		return f, err
+	}
+	t.await(f.Head, inputs)
+	t.insert(f)
+	return f, nil
 }
 
 func (t *tx) insert(f rules.Fact) {

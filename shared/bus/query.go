@@ -49,13 +49,21 @@ func (b *Bus) search(ctx context.Context, q rules.Query, hits hitPages) (Page[*p
 			}
 		}
 	}
-	page, err := b.collect(ctx, *q.Limit, b.facts(ctx, inTime, q.AdmitsHead, func(f rules.Fact) bool { return q.AdmitsBody(f.Body) }))
+	parent := new(rules.Head)
+	if q.ParentID != "" {
+		t := b.begin(ctx)
+		if parent = cmp.Or(t.head(q.ParentID), parent); t.err != nil {
+			return Page[*protocol.Fact]{}, t.err
+		}
+	}
+	admits := func(h *rules.Head) bool { return q.AdmitsHead(h) && h.Follows(parent) }
+	page, err := b.collect(ctx, *q.Limit, b.facts(ctx, inTime, admits, func(f rules.Fact) bool { return q.AdmitsBody(f.Body) }))
 	page.Next = cmp.Or(page.Next, stoppedAt)
 	return page, err
 }
 
 func (b *Bus) collect(ctx context.Context, limit int, pages factPages) (page Page[*protocol.Fact], err error) {
-	now, size, last := b.clock().Now, 0, ""
+	clock, size, last := b.clock(), 0, ""
 	for facts, err := range pages {
 		if err != nil {
 			return page, err
@@ -65,7 +73,7 @@ func (b *Bus) collect(ctx context.Context, limit int, pages factPages) (page Pag
 				page.Next = last
 				return page, b.durable(ctx)
 			}
-			page.Items, last = append(page.Items, f.Show(now)), logSort(f.Head)
+			page.Items, last = append(page.Items, f.Show(clock)), logSort(f.Head)
 		}
 	}
 	return page, b.durable(ctx)

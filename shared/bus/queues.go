@@ -45,7 +45,7 @@ func (b *Bus) listLanes(ctx context.Context) (*laneList, error) {
 	if err != nil || slices.Equal(hits, last.hits) {
 		return last, err
 	}
-	ids, t := lanes.idsIn(hits), b.begin(ctx)
+	ids, t := lanes.idsIn(hits), b.beginList(ctx)
 	t.fetch(keysOf(lanes, slices.DeleteFunc(slices.Clone(ids), b.topics.Contains))...)
 	list := &laneList{hits: hits}
 	for _, id := range ids {

@@ -13,9 +13,7 @@ func (t *tx) restore(l line) error {
 	case l.Schema != nil:
 		return t.addSchema(l.Schema.Type, &l.Schema.SchemaRequest)
 	case l.Claw != nil && t.claw(l.Claw.ID) == nil:
-		claw := *l.Claw
-		claw.Resume(t.Now)
-		t.register(&claw)
+		t.register(new(*l.Claw))
 	case l.Fact != nil && t.head(l.Fact.ID) == nil:
 		t.restoreFact(rules.Fact{Head: new(*l.Fact.Head), Body: l.Fact.Body, Votes: l.Fact.Votes})
 	}
@@ -23,20 +21,35 @@ func (t *tx) restore(l line) error {
 }
 
 func (t *tx) restoreFact(f rules.Fact) {
-	f.Resume(t.Clock)
 	if f.Voted {
 		t.knownAbsent(ballots.key(f.ID))
 		t.put(ballots.key(f.ID), &f.Votes)
 	}
 	if f.Subject != "" {
-		t.fetch(subjects.key(f.Subject))
-		t.put(subjects.key(f.Subject), &f.ID)
+		if latest := load[string](t, subjects.key(f.Subject)); latest == nil || t.head(*latest) == nil || f.Follows(t.head(*latest)) {
+			t.put(subjects.key(f.Subject), &f.ID)
+		}
 	}
-	if f.State == protocol.Created {
-		inputs := t.heads(f.Awaits)
-		f.Awaits = nil
-		t.link(f.Head, inputs)
-		f.Wake(inputs, t.Clock)
+	switch {
+	case f.State == protocol.Published:
+		f.Until = 0 // a paced offer does not travel
+	case f.State == protocol.Claimed && t.slots(f.Holder) == nil:
+		f.Unclaim()
 	}
+	if !f.State.Ended() {
+		t.link(f.Head, t.existing(f.After))
+		f.Wake(t.heads(f.Awaits), t.Clock)
+	}
+	t.adopt(f.Head)
 	t.insert(f)
+}
+
+// adopt resolves the task of a result, if an export of format 1 caught it unfinished.
+func (t *tx) adopt(result *rules.Head) {
+	if result.Asker == "" {
+		return
+	}
+	if task := t.head(result.Parent); task != nil && task.Adopt(result) {
+		t.saveHead(task)
+	}
 }

@@ -1,7 +1,6 @@
 package bus
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -14,83 +13,120 @@ import (
 const (
 	// longestRequest leaves time to answer within API Gateway's 29 s.
 	longestRequest = 20 * time.Second
-	// removedAtOnce fits one commit, as a fact has a head, a body, votes and a subject at most.
-	removedAtOnce = store.MaxWrites / 4
+	// longestReprieve is how long Prune leaves alone a fact that it found to be still needed.
+	longestReprieve = 24 * time.Hour
 )
 
-// Prune removes the facts that ended longer ago than the policy keeps them.
+// Prune removes the facts that ended longer ago than the policy keeps them, unless unfinished work needs them.
 func (b *Bus) Prune(ctx context.Context) error {
 	clock := b.clock()
-	outlived := func(h *rules.Head) bool { return h.Outlived(b.policy.KeepFacts, clock) }
-	old := store.Range{Index: store.Due, Partition: endedFacts, To: sortKey(max(0, clock.Now.Add(-b.policy.KeepFacts)+1), "")}
-	return b.workThrough(ctx, old, removedAtOnce, func(lot []store.Hit) error { return b.removeIf(ctx, outlived, heads.idsIn(lot)...) })
+	if clock.InGrace() { // a caller that slept as long as the bus did has yet to read its results
+		return nil
+	}
+	cutoff := clock.Now.Add(-b.policy.KeepFacts)
+	r := b.newRemoval(ctx, func(h *rules.Head) bool { return h.Since <= cutoff })
+	old := store.Range{Index: store.Due, Partition: endedFacts, To: sortKey(max(0, cutoff+1), "")}
+	return b.workThrough(ctx, old, removedAtOnce, func(lot []store.Hit) error {
+		unneeded, needed, err := r.sort(lot)
+		if err != nil {
+			return err
+		}
+		if err := b.remove(ctx, unneeded); err != nil {
+			return err
+		}
+		return b.reprieve(ctx, needed)
+	})
 }
 
-// Cleanup removes ended facts now, by an admin's choice.
-func (b *Bus) Cleanup(ctx context.Context, r protocol.CleanupRequest) (protocol.Cleanup, error) {
-	r, err := rules.CheckCleanup(r)
+// reprieve takes facts off the list of ended ones for a while, so that Prune does not read them at every pass.
+func (b *Bus) reprieve(ctx context.Context, needed []*rules.Head) error {
+	if len(needed) == 0 {
+		return nil
+	}
+	return b.run(ctx, func(t *tx) error {
+		for _, h := range t.unchanged(needed) {
+			t.saveHeadUntil(h, t.Now.Add(min(t.policy.KeepFacts, longestReprieve)))
+		}
+		return nil
+	})
+}
+
+// Cleanup removes ended facts now, by an admin's choice. Like Prune, it spares what unfinished work needs.
+func (b *Bus) Cleanup(ctx context.Context, asked protocol.CleanupRequest) (protocol.Cleanup, error) {
+	asked, err := rules.CheckCleanup(asked)
 	if err != nil {
 		return protocol.Cleanup{}, err
 	}
-	done := protocol.Cleanup{Success: true, DryRun: r.DryRun}
-	start, toKeep := b.clock().Now, r.KeepMostRecent
-	inState := func(h *rules.Head) bool { return slices.Contains(r.States, h.State) && !h.Owes() }
-	chosen := func(h *rules.Head) bool {
-		return inState(h) && start.Sub(h.Since) >= rules.Duration(r.OlderThanSeconds)
+	start := b.clock().Now
+	inState := func(h *rules.Head) bool {
+		return slices.Contains(asked.States, h.State) || slices.Contains(asked.States, h.ListedState())
 	}
-	for hits, walkErr := range b.walk(ctx, pageSize, store.Range{Index: store.Due, Partition: endedFacts, Descending: true}) {
+	keptFrom, err := b.endOfNewest(ctx, asked.KeepMostRecent, inState)
+	if err != nil {
+		return protocol.Cleanup{}, err
+	}
+	// Oldest first, so that a cleanup which is cut short leaves no task without its results.
+	old := store.Range{Index: store.Due, Partition: endedFacts, To: min(keptFrom, sortKey(max(0, start.Add(-rules.Duration(asked.OlderThanSeconds))+1), ""))}
+	r := b.newRemoval(ctx, func(h *rules.Head) bool { return inState(h) && endSort(h) < old.To })
+	done := protocol.Cleanup{Success: true, DryRun: asked.DryRun}
+	for hits, err := range b.walk(ctx, pageSize, old) {
 		if done.More = b.clock().Now.Sub(start) > longestRequest; done.More {
 			break
 		}
-		found, err := b.readHeads(ctx, hits)
-		found = slices.DeleteFunc(found, func(h *rules.Head) bool { return !inState(h) })
-		kept := min(toKeep, len(found))
-		found, toKeep = slices.DeleteFunc(found[kept:], func(h *rules.Head) bool { return !chosen(h) }), toKeep-kept
-		if done.Count += len(found); !r.DryRun && err == nil {
-			var ids []string
-			for _, h := range found {
-				ids = append(ids, h.ID)
-			}
-			err = each(slices.Collect(slices.Chunk(ids, removedAtOnce)), func(lot []string) error { return b.removeIf(ctx, chosen, lot...) })
+		var unneeded []*rules.Head
+		if err == nil {
+			unneeded, _, err = r.sort(hits)
 		}
-		if err = cmp.Or(walkErr, err); err != nil {
+		if done.Count += len(unneeded); err == nil && !asked.DryRun {
+			err = each(slices.Collect(slices.Chunk(unneeded, removedAtOnce)), func(lot []*rules.Head) error { return b.remove(ctx, lot) })
+		}
+		if err != nil {
 			return protocol.Cleanup{}, err
 		}
 	}
 	return done, nil
 }
 
-// Delete removes one fact. An unfinished one is first cancelled, so that its holder and its joins learn of it.
-func (b *Bus) Delete(ctx context.Context, id string) (protocol.Receipt, error) {
-	_, err := transact(ctx, b, func(t *tx) (*rules.Head, error) { return t.current(id) })
-	if err == nil {
-		err = cmp.Or(b.abort(ctx, id), b.reviewFact(ctx, id))
+// endOfNewest returns the place among the ended facts from which on there are so many that count.
+func (b *Bus) endOfNewest(ctx context.Context, many int, counts func(*rules.Head) bool) (string, error) {
+	from := sortKey(never, "")
+	if many == 0 {
+		return from, nil
 	}
-	if err == nil {
-		err = b.removeIf(ctx, func(h *rules.Head) bool { return h.State.Ended() && h.Joins == 0 }, id)
-	}
-	return protocol.Receipt{Success: err == nil, FactID: id}, err
-}
-
-// removeIf removes those of the facts that are removable, in one commit. On DynamoDB that costs the same units as a commit for each.
-func (b *Bus) removeIf(ctx context.Context, removable func(*rules.Head) bool, ids ...string) error {
-	return b.run(ctx, func(t *tx) error {
-		for _, h := range t.heads(ids) {
-			if h != nil && removable(h) {
-				t.removeFact(h)
+	for hits, err := range b.walk(ctx, min(many, pageSize), store.Range{Index: store.Due, Partition: endedFacts, Descending: true}) {
+		if err != nil {
+			return "", err
+		}
+		found, err := b.readHeads(ctx, hits)
+		if err != nil {
+			return "", err
+		}
+		for _, h := range slices.DeleteFunc(found, func(h *rules.Head) bool { return !counts(h) }) {
+			if from, many = endSort(h), many-1; many == 0 {
+				return from, nil
 			}
 		}
-		return nil
-	})
+	}
+	return from, nil
 }
 
-func (t *tx) removeFact(h *rules.Head) {
-	for _, key := range append(restKeys(h), heads.key(h.ID)) {
-		t.remove(key)
+// Delete removes one fact, needed or not. An unfinished one is first cancelled, so that its holder and its joins learn of it.
+func (b *Bus) Delete(ctx context.Context, id string) (protocol.Receipt, error) {
+	err := b.abort(ctx, id)
+	if err == nil {
+		err = b.reviewFact(ctx, id)
 	}
-	if h.Subject != "" {
-		if latest := load[string](t, subjects.key(h.Subject)); latest != nil && *latest == h.ID {
-			t.remove(subjects.key(h.Subject))
+	if err == nil {
+		var h *rules.Head
+		if h, err = transact(ctx, b, func(t *tx) (*rules.Head, error) { return t.current(id) }); err == nil {
+			err = b.remove(ctx, []*rules.Head{h})
 		}
 	}
+	if isDamaged(err) {
+		err = b.run(ctx, func(t *tx) error {
+			t.removeFact(&rules.Head{ID: id, Voted: true})
+			return nil
+		})
+	}
+	return protocol.Receipt{Success: err == nil, FactID: id}, err
 }

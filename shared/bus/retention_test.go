@@ -38,25 +38,88 @@ func TestInTheEndNothingIsLeft(t *testing.T) {
 	w.refused(refusal.BadToken, errorOf(c.tryPublish(protocol.Draft{Type: "a"})))
 }
 
-func TestRetentionSparesUnfinishedWorkAndOrphans(t *testing.T) {
+func TestNothingThatUnfinishedWorkNeedsIsRemoved(t *testing.T) {
+	removals := map[string]func(*world){
+		"retention": func(w *world) {
+			for range 10 {
+				w.jump(day)
+				w.sweep()
+			}
+		},
+		"cleanup": func(w *world) {
+			w.pass(302*time.Second + w.sweepEvery)
+			planned := must(w.Cleanup(w.ctx, protocol.CleanupRequest{DryRun: true})).Count
+			same(w, "removed", must(w.Cleanup(w.ctx, protocol.CleanupRequest{})).Count, planned)
+		},
+	}
+	for name, removeOld := range removals {
+		t.Run(name, func(t *testing.T) {
+			inBothHomes(t, func(t *testing.T, home ...func(*world)) {
+				w := newWorld(t, home...)
+				c := w.connect(1)
+				var needed, open []string
+				finished := func(d protocol.Draft) string {
+					d.Type = "task"
+					id := c.publish(d)
+					c.finish(id, protocol.Draft{Type: "result", Mode: protocol.Broadcast})
+					needed = append(needed, id, w.fact(id).ResultIDs[0])
+					return id
+				}
+				unfinished := func(d protocol.Draft) string {
+					d.Type, d.TTLSeconds = "task", new(1e9)
+					open = append(open, c.publish(d))
+					return open[len(open)-1]
+				}
+				finished(protocol.Draft{ParentID: unfinished(protocol.Draft{})}) // a subtask
+				firstTurn := finished(protocol.Draft{})
+				finished(protocol.Draft{ParentID: firstTurn})
+				unfinished(protocol.Draft{ParentID: firstTurn})
+				input := finished(protocol.Draft{})
+				unfinished(protocol.Draft{After: []string{input}})
+				for range 120 { // more links than one commit can remove
+					w.ok(c.cancel(c.publish(protocol.Draft{Type: "join", After: []string{input}})))
+				}
+				c.finish(c.task(), protocol.Draft{Type: "result"})
+
+				left := func() []string {
+					return slices.Sorted(slices.Values(ids(must(w.Query(w.ctx, protocol.Query{})).Items)))
+				}
+				removeOld(w)
+				same(w, "left", left(), slices.Sorted(slices.Values(slices.Concat(needed, open))))
+				for _, id := range open {
+					c.finish(id)
+				}
+				removeOld(w)
+				same(w, "left in the end", left(), nil)
+			})
+		})
+	}
+}
+
+func TestAResultStaysAsLongAsItsTask(t *testing.T) {
 	w := newWorld(t)
 	c := w.connect(1)
-	parent := c.publish(protocol.Draft{Type: "task", IdempotencyKey: "once"})
-	child := c.publish(protocol.Draft{Type: "task", ParentID: parent, TTLSeconds: new(1e9)})
-	delayed := c.publish(protocol.Draft{Type: "task", DelaySeconds: 1e9})
+	c.finish(c.task(), protocol.Draft{Type: "result"})
+	w.pass(302 * time.Second)
+	same(w, "removed", must(w.Cleanup(w.ctx, protocol.CleanupRequest{States: []protocol.State{protocol.Dead}})).Count, 0)
+}
+
+func TestAnIDThatIsUsedAgainHasNoneOfTheOldChildren(t *testing.T) {
+	w := newWorld(t)
+	c := w.connect(1)
+	once := protocol.Draft{Type: "task", IdempotencyKey: "once"}
+	parent := c.publish(once)
+	child := c.publish(protocol.Draft{Type: "task", ParentID: parent})
 	c.finish(parent)
-	w.jump(7*day - time.Minute)
-	w.sweep()
-	w.expect(parent, "resolved")
-	w.jump(time.Minute)
-	w.sweep()
-	w.refused(refusal.NotFound, errorOf(w.Fact(w.ctx, parent, 0)))
-	same(w, "cleanup", must(w.Cleanup(w.ctx, protocol.CleanupRequest{})).Count, 0)
-	w.expect(delayed, "created")
-	same(w, "the orphan", w.fact(child).CausationChain, []string{parent})
-	same(w, "by type", ids(must(w.Query(w.ctx, protocol.Query{Type: "ta*"})).Items), []string{delayed, child})
-	same(w, "next", must(w.Next(w.ctx, protocol.NextRequest{ClaimRequest: protocol.ClaimRequest{Credentials: c.Credentials}})).ID, child)
-	w.expect(c.publish(protocol.Draft{Type: "task", IdempotencyKey: "once"}), "published")
+	must(w.Delete(w.ctx, parent))
+	same(w, "id", c.publish(once), parent)
+	w.ok(c.cancel(parent))
+	w.pass(10 * time.Second)
+	w.expect(child, "published")
+
+	same(w, "tree", ids(must(w.Tree(w.ctx, parent, "")).Items), []string{parent})
+	same(w, "children", ids(must(w.Query(w.ctx, protocol.Query{ParentID: parent})).Items), nil)
+	w.expect(c.publish(protocol.Draft{Type: "task", ParentID: child}), "published")
 }
 
 func TestTheLargestFactsAreRemovedInLotsThatFitACommit(t *testing.T) {

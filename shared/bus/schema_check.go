@@ -21,7 +21,10 @@ func (b *Bus) Validate(ctx context.Context, factType, version string, r protocol
 		if err != nil {
 			verdict.Errors = []string{err.Error()}
 		} else if s != nil {
-			verdict.SchemaVersion, verdict.Errors = s.Version, s.compiled.Faults(payload)
+			verdict.SchemaVersion = s.Version
+			if verdict.Errors, err = s.compiled.Faults(payload); err != nil {
+				return verdict, err
+			}
 		}
 		verdict.Valid = len(verdict.Errors) == 0
 		return verdict, nil
@@ -37,9 +40,9 @@ func (t *tx) checkSchema(source *rules.Claw, d rules.Draft) error {
 		}
 		return err
 	}
-	faults := s.compiled.Faults(d.Payload)
+	faults, err := s.compiled.Faults(d.Payload)
 	if len(faults) == 0 {
-		return nil
+		return err
 	}
 	t.penalise(source, rules.SchemaPenalty)
 	t.keep()

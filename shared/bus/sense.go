@@ -83,7 +83,7 @@ func (s *sensing) findOutcomes() {
 	for i, h := range s.heads(s.me.Cursor.Awaited) {
 		id := s.me.Cursor.Awaited[i]
 		switch {
-		case h == nil, h.Mode == protocol.Broadcast && h.State.Ended() && s.Passed(h.Expiry()):
+		case h == nil, h.Mode == protocol.Broadcast && h.State.Ended() && s.Passed(h.Expiry(s.Clock)):
 			s.settled = append(s.settled, id)
 		case h.Mode == protocol.Broadcast: // any number may answer it, even after it has ended
 			s.asked = append(s.asked, id)
@@ -96,10 +96,10 @@ func (s *sensing) findOutcomes() {
 }
 
 func (s *sensing) outcome(task rules.Fact) Outcome {
-	outcome := Outcome{Task: task.Show(s.Now)}
+	outcome := Outcome{Task: task.Show(s.Clock)}
 	for _, id := range task.ResultIDs() {
 		if result, ok := s.fact(id); ok {
-			outcome.Results, s.bytes = append(outcome.Results, result.Show(s.Now)), s.bytes-result.ShownSize()
+			outcome.Results, s.bytes = append(outcome.Results, result.Show(s.Clock)), s.bytes-result.ShownSize()
 		}
 	}
 	return outcome

@@ -71,7 +71,7 @@ func TestSenseKeepsOutcomesHoweverLateItIsCalled(t *testing.T) {
 	inBothHomes(t, func(t *testing.T, home ...func(*world)) {
 		w := newWorld(t, home...)
 		asker := w.lasting("asker")
-		done, expired := asker.ask("doer"), asker.ask("nobody")
+		done, expired := asker.ask("doer"), must(asker.try(protocol.Draft{Type: "job", TTLSeconds: new(60.0)})).ID
 		w.lasting("doer").do(done)
 		w.pass(10 * time.Minute)
 		w.restart(time.Hour)

@@ -15,7 +15,7 @@ type hitList []store.Hit
 
 func markOf(hit store.Hit) string { return rules.DeriveID("shown", hit.Sort)[:8] }
 
-func (hits hitList) pages() hitPages { return inPages(hits, bodiesAtOnce) }
+func (hits hitList) pages() hitPages { return inPages(hits, 25) }
 
 func (s *sensing) findFresh() error {
 	filter := &s.me.Filter
@@ -52,7 +52,7 @@ func (s *sensing) tell(pages hitPages, wanted func(rules.Fact) bool) (known hitL
 			case f.Source == s.me.ID:
 				known = append(known, hit)
 			case s.fits(f):
-				s.Fresh = append(s.Fresh, f.Show(s.Now))
+				s.Fresh = append(s.Fresh, f.Show(s.Clock))
 			default:
 				return known, nil
 			}
@@ -90,7 +90,7 @@ func (s *sensing) remind() error {
 			return err
 		}
 		for _, f := range facts {
-			s.Reminders = append(s.Reminders, f.Show(s.Now))
+			s.Reminders = append(s.Reminders, f.Show(s.Clock))
 		}
 	}
 	return nil

@@ -34,7 +34,7 @@ func (b *Bus) OpenSession(ctx context.Context, socket, claw string) (Session, er
 func (b *Bus) Hear(ctx context.Context, s Session, frame []byte) (*audience.Subscriber, error) {
 	subscriber, err := b.obey(ctx, s, frame)
 	code := refusal.CodeOf(err)
-	if err == nil || code == "" || code == refusal.Unavailable {
+	if err == nil || code == "" || code == refusal.Unavailable || code == refusal.Internal {
 		return subscriber, err
 	}
 	err = b.sockets.Send(ctx, s.Socket, jsonio.Encode(refusal.From(err)))
@@ -46,7 +46,7 @@ func (b *Bus) Hear(ctx context.Context, s Session, frame []byte) (*audience.Subs
 
 func (b *Bus) obey(ctx context.Context, s Session, frame []byte) (*audience.Subscriber, error) {
 	var command protocol.Command
-	if err := jsonio.Decode(frame, &command); err != nil {
+	if err := jsonio.DecodeRequest(frame, &command); err != nil {
 		return nil, err
 	}
 	var reply protocol.Reply
@@ -81,7 +81,10 @@ func (b *Bus) subscriber(ctx context.Context, s Session, asked *protocol.Filter)
 	if err != nil {
 		return nil, err
 	}
-	filter, err := rules.CheckFilter(*cmp.Or(asked, (*protocol.Filter)(&claw.Filter)))
+	filter := claw.Filter
+	if asked != nil {
+		filter, err = rules.CheckNewFilter(*asked)
+	}
 	return &audience.Subscriber{Socket: s.Socket, Claw: s.Claw, Key: s.Key, Filter: filter, Since: b.clock().Now}, err
 }
 

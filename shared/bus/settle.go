@@ -2,9 +2,11 @@ package bus
 
 import (
 	"context"
+	"errors"
 
 	"factbus/shared/protocol"
 	"factbus/shared/rules"
+	"factbus/shared/store"
 )
 
 // current returns a fact's head with whatever is due applied. That stands even if the operation is then refused.
@@ -22,11 +24,20 @@ func (t *tx) current(id string) (*rules.Head, error) {
 
 // settled reads a fact whole, with whatever is due applied.
 func (b *Bus) settled(ctx context.Context, id string) (rules.Fact, error) {
-	return transact(ctx, b, func(t *tx) (rules.Fact, error) {
+	f, err := transact(ctx, b, func(t *tx) (rules.Fact, error) {
 		f, _ := t.fact(id)
 		_, err := t.current(id)
 		return f, err
 	})
+	if errors.Is(err, store.ErrFull) { // what is due must wait for room, and a read need not
+		return transact(ctx, b, func(t *tx) (rules.Fact, error) {
+			if f, ok := t.fact(id); ok {
+				return f, nil
+			}
+			return rules.Fact{}, noSuchFact(id)
+		})
+	}
+	return f, err
 }
 
 // settle applies a deadline that is due, and reports whether the head changed.
@@ -38,6 +49,9 @@ func (t *tx) settle(h *rules.Head) bool {
 		return t.settleWaiting(h)
 	case protocol.Claimed:
 		holder := t.claw(h.Holder)
+		if holder.IsGone(t.Clock) || t.Passed(h.LeaseEnd(t.Clock)) {
+			t.readUptime()
+		}
 		if !h.Lapse(holder.IsGone(t.Clock), t.Clock) {
 			return false
 		}
@@ -56,9 +70,8 @@ func (t *tx) settleWaiting(h *rules.Head) bool {
 			s.Miss(t.Now) // saveHead stages the slots, as the offer leaves them
 		}
 	}
-	if h.Overdue(t.Clock) && !t.isQueued(h) {
-		h.Expire(t.Now)
-		return true
+	if t.Passed(h.Expiry(t.Clock)) {
+		t.readUptime()
 	}
-	return missedBy != ""
+	return h.Expire(t.Clock) || missedBy != ""
 }

@@ -90,7 +90,7 @@ func (b *Bus) countFacts(ctx context.Context, counts *protocol.FactCounts) (err 
 	} else {
 		err = b.estimate(ctx, tallies)
 	}
-	counts.ByState, counts.ByTrust = zeroes(protocol.States), zeroes(protocol.Trusts)
+	counts.ByState, counts.ByTrust = zeroes(protocol.ListedStates), zeroes(protocol.Trusts)
 	for tally, count := range tallies {
 		state, trust, _ := strings.Cut(tally, "/")
 		counts.ByState[protocol.State(state)] += count

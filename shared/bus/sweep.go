@@ -15,7 +15,12 @@ import (
 // It is safe to run at any pace, and in several processes at once.
 func (b *Bus) Sweep(ctx context.Context) error {
 	overdue := store.Range{Index: store.Due, Partition: deadlines, To: sortKey(b.clock().Now+1, "")}
-	err := b.workThrough(ctx, overdue, 1, func(one []store.Hit) error { return b.review(ctx, one[0].Key) })
+	err := b.workThrough(ctx, overdue, 1, func(one []store.Hit) error {
+		if err := b.review(ctx, one[0].Key); !isDamaged(err) { // that has been logged, and must not slow the sweeps
+			return err
+		}
+		return nil
+	})
 	return cmp.Or(err, b.reoffer(ctx))
 }
 

@@ -40,7 +40,7 @@ func (a *announcement) tell(change rules.Change, n rules.Notice) {
 		return !change.Reaches(n, s.Claw, &s.Filter, a.policy, a.Now)
 	})
 	if len(told) > 0 {
-		a.deliver(protocol.Event{Type: n.Type, Fact: change.After.Show(a.Now), ClawID: n.ClawID, Detail: n.Detail}, told)
+		a.deliver(protocol.Event{Type: n.Type, Fact: change.After.Show(a.Clock), ClawID: n.ClawID, Detail: n.Detail}, told)
 	}
 }
 

@@ -25,12 +25,17 @@ func (b *Bus) Tree(ctx context.Context, id, cursor string) (Page[*protocol.Fact]
 
 // descendants yields those below a fact that come after a cursor. It finds them even if facts between were removed.
 func (b *Bus) descendants(ctx context.Context, top *rules.Head, cursor string, headOK func(*rules.Head) bool) factPages {
-	ranges := []store.Range{{Index: store.ByRoot, Partition: cmp.Or(top.Root, top.ID)}}
-	if top.Root == "" {
-		ranges = append(ranges, store.Range{Index: store.ByParent, Partition: top.ID})
+	ranges := below(cmp.Or(top.Root, top.ID))
+	if top.Root != "" {
+		ranges = ranges[:1]
 	}
 	for i := range ranges {
-		ranges[i] = ranges[i].Past(cursor)
+		ranges[i] = ranges[i].Past(max(cursor, logSort(top)))
 	}
 	return b.facts(ctx, b.walk(ctx, pageSize, ranges...), headOK, func(f rules.Fact) bool { return slices.Contains(f.Chain, top.ID) })
+}
+
+// below is the ranges that list a root's descendants: first the deeper ones, and then its children.
+func below(root string) []store.Range {
+	return []store.Range{{Index: store.ByRoot, Partition: root}, {Index: store.ByParent, Partition: root}}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/fxamacker/cbor/v2"
@@ -31,9 +30,13 @@ type tx struct {
 	ctx context.Context
 	err error
 
-	cells  map[store.Key]*cell
-	writes []write
-	kept   int // how many of the writes stand even if the operation is refused
+	cells   map[store.Key]*cell
+	writes  []write
+	kept    int // how many of the writes stand even if the operation is refused
+	guarded []store.Key
+
+	// skipDamaged takes a damaged record for an absent one, so that it does not spoil a list or an event for all the others.
+	skipDamaged bool
 }
 
 type cell struct {
@@ -47,6 +50,13 @@ func (b *Bus) begin(ctx context.Context) *tx {
 	return &tx{Bus: b, Clock: b.clock(), ctx: ctx, cells: make(map[store.Key]*cell, 8)}
 }
 
+// beginList begins an attempt that reads many unrelated records.
+func (b *Bus) beginList(ctx context.Context) *tx {
+	t := b.begin(ctx)
+	t.skipDamaged = true
+	return t
+}
+
 // run decides and commits, again and again until no other commit comes between.
 func (b *Bus) run(ctx context.Context, decide func(*tx) error) error {
 	start := time.Now()
@@ -54,7 +64,7 @@ func (b *Bus) run(ctx context.Context, decide func(*tx) error) error {
 		t := b.begin(ctx)
 		refused := decide(t)
 		if refused != nil {
-			t.writes = t.writes[:t.kept]
+			t.writes, t.guarded = t.writes[:t.kept], nil
 		}
 		if err := t.commit(); !errors.Is(err, store.ErrConflict) {
 			return cmp.Or(err, refused)
@@ -109,7 +119,10 @@ func load[T any](t *tx, key store.Key) *T {
 	if c.value == nil && c.Value != nil {
 		value, err := decode[T](key, c.Value)
 		if err != nil {
-			t.err = err
+			t.damageLog.Do(func() { t.Report(t.ctx, "a record is damaged", err) })
+			if !t.skipDamaged {
+				t.err = err
+			}
 			return nil
 		}
 		c.value = value
@@ -118,13 +131,23 @@ func load[T any](t *tx, key store.Key) *T {
 	return value
 }
 
+// damaged is the error for a record that cannot be decoded.
+type damaged struct{ error }
+
+func (d damaged) Unwrap() error { return d.error }
+
+func isDamaged(err error) bool {
+	_, is := errors.AsType[damaged](err)
+	return is
+}
+
 func decode[T any](key store.Key, data []byte) (*T, error) {
 	value := new(T)
 	if data == nil {
 		return value, nil
 	}
 	if err := cbor.Unmarshal(data, value); err != nil {
-		return nil, fmt.Errorf("record %s is damaged: %w", key, err)
+		return nil, damaged{refusal.New(refusal.Internal, "the stored record %s is damaged (%v); an admin can delete its fact, or restore a backup", key, err)}
 	}
 	return value, nil
 }

@@ -15,7 +15,7 @@ func (b *Bus) Fact(ctx context.Context, id string, waitSeconds float64) (fact *p
 		if err != nil {
 			return false, err
 		}
-		fact = f.Show(b.clock().Now)
+		fact = f.Show(b.clock())
 		return f.State.Ended(), nil
 	})
 	return fact, err

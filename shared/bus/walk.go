@@ -20,8 +20,8 @@ type (
 )
 
 const (
-	pageSize      = 256
-	bodiesAtOnce  = 25 // 2.4 MB at most
+	pageSize = 256
+
 	parallelWorks = 32
 )
 
@@ -68,8 +68,8 @@ func (b *Bus) ids(ctx context.Context, f family, ranges ...store.Range) iter.Seq
 	}
 }
 
-// records visits a family's records in the ranges, until visit returns false.
-func records[T any](ctx context.Context, b *Bus, f family, visit func(id string, record *T) bool, ranges ...store.Range) error {
+// records visits a family's records in the ranges, until visit fails.
+func records[T any](ctx context.Context, b *Bus, f family, visit func(id string, record *T) error, ranges ...store.Range) error {
 	for ids, err := range b.ids(ctx, f, ranges...) {
 		t := b.begin(ctx)
 		t.fetch(keysOf(f, ids)...)
@@ -77,7 +77,10 @@ func records[T any](ctx context.Context, b *Bus, f family, visit func(id string,
 			return err
 		}
 		for _, id := range ids {
-			if record := load[T](t, f.key(id)); record != nil && !visit(id, record) || t.err != nil {
+			if record := load[T](t, f.key(id)); record != nil {
+				t.err = visit(id, record)
+			}
+			if t.err != nil {
 				return t.err
 			}
 		}
@@ -87,7 +90,7 @@ func records[T any](ctx context.Context, b *Bus, f family, visit func(id string,
 
 // readHeads returns the current heads of the hits, less any that are gone. The index may lag, so they need not fit it any more.
 func (b *Bus) readHeads(ctx context.Context, hits []store.Hit) ([]*rules.Head, error) {
-	t := b.begin(ctx)
+	t := b.beginList(ctx)
 	found := slices.DeleteFunc(t.heads(heads.idsIn(hits)), func(h *rules.Head) bool { return h == nil })
 	return found, t.err
 }
@@ -103,7 +106,7 @@ func (b *Bus) facts(ctx context.Context, pages hitPages, headOK func(*rules.Head
 				return
 			}
 			found = slices.DeleteFunc(found, func(h *rules.Head) bool { return !headOK(h) })
-			for some := range slices.Chunk(found, bodiesAtOnce) {
+			for some := range slices.Chunk(found, b.allowance().bodies) {
 				facts, err := b.complete(ctx, some)
 				if !yield(slices.DeleteFunc(facts, func(f rules.Fact) bool { return !factOK(f) }), err) || err != nil {
 					return
@@ -118,7 +121,7 @@ func anyFact(rules.Fact) bool  { return true }
 
 // complete makes facts of heads, less any that are gone.
 func (b *Bus) complete(ctx context.Context, some []*rules.Head) ([]rules.Fact, error) {
-	t := b.begin(ctx)
+	t := b.beginList(ctx)
 	var needed []store.Key
 	for _, h := range some {
 		needed = append(needed, restKeys(h)...)

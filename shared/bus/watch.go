@@ -27,6 +27,6 @@ func (a *announcement) tellWatchers(change rules.Change) {
 		return
 	}
 	for _, n := range change.WatchNotices() {
-		a.deliver(protocol.Event{Type: n.Type, Fact: change.After.Show(a.Now), ClawID: n.ClawID, Detail: n.Detail}, told)
+		a.deliver(protocol.Event{Type: n.Type, Fact: change.After.Show(a.Clock), ClawID: n.ClawID, Detail: n.Detail}, told)
 	}
 }

@@ -70,6 +70,9 @@ func claimStep(r protocol.ClaimRequest) step {
 		if err := claw.CheckStanding(t.Clock); err != nil {
 			return err
 		}
+		if err := t.checkSpaceToClaim(h); err != nil {
+			return err
+		}
 		return h.Claim(claw, t.slots(claw.ID), t.policy.LeaseFor(r.LeaseSeconds), t.Now)
 	}
 }
@@ -112,8 +115,11 @@ func (b *Bus) Resolve(ctx context.Context, id string, r protocol.ResolveRequest)
 		needed = append(needed, draftKeys(d, id)...)
 	}
 	return b.work(ctx, r.Credentials, id, "resolve", func(t *tx, claw *rules.Claw, h *rules.Head) error {
-		if repeat, err := h.Resolve(r.Hold, len(drafts), t.Now); repeat || err != nil {
+		switch repeat, err := h.Resolve(r.Hold, len(drafts), t.Now); {
+		case err != nil:
 			return err
+		case repeat:
+			return h.CheckRepeatedResults(drafts, t.results(h))
 		}
 		for i, d := range drafts { // before anything is staged, since a penalty makes what is staged stand
 			if err := t.checkSchema(claw, d); err != nil {
@@ -127,4 +133,16 @@ func (b *Bus) Resolve(ctx context.Context, id string, r protocol.ResolveRequest)
 		}
 		return nil
 	}, needed...)
+}
+
+// results returns those of a fact's results that are still kept, by id.
+func (t *tx) results(h *rules.Head) map[string]rules.Fact {
+	ids, kept := h.ResultIDs(), map[string]rules.Fact{}
+	t.fetch(append(keysOf(heads, ids), keysOf(bodies, ids)...)...)
+	for _, id := range ids {
+		if result, ok := t.fact(id); ok {
+			kept[id] = result
+		}
+	}
+	return kept
 }

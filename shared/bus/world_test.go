@@ -56,6 +56,7 @@ func newWorld(t failer, options ...func(*world)) *world {
 	w.store = &storetest.Unruly{Store: w.pebble, Now: w.now}
 	w.config = bus.Config{Store: w.store, Policy: rules.DefaultPolicy(), Sockets: w.inbox, Now: w.now, Log: slog.New(slog.DiscardHandler)}
 	w.config.Policy.PublishRate = 0
+	w.config.DownAfter = 1000 * day // so that a jump is time in which the bus ran
 	for _, option := range options {
 		option(w)
 	}
@@ -94,6 +95,7 @@ func (w *world) jump(d time.Duration) { w.micros.Add(d.Microseconds()) }
 
 // restart brings the bus up again after a time down. Its sockets and the changes not yet announced are lost.
 func (w *world) restart(down time.Duration) {
+	must(0, w.NoteRunning(w.ctx))
 	w.changes()
 	w.jump(down)
 	for _, s := range w.inbox.audience.All() {

@@ -9,6 +9,7 @@ import (
 
 	"factbus/shared/canon"
 	"factbus/shared/jsonio"
+	"factbus/tests/harness/costcheck"
 )
 
 var examples = []struct{ sent, javaScript, python string }{
@@ -48,7 +49,7 @@ func FuzzAppend(f *testing.F) {
 		if again := canon.JavaScript.Append(nil, got); !json.Valid(got) || !bytes.Equal(again, got) {
 			t.Fatalf("%s became %s, and then %s", data, got, again)
 		}
-		canon.Python.Append(nil, compact)
+		costcheck.Check(t, len(data), func() { canon.Python.Append(nil, compact) })
 		// Where RFC 8785 has a form, a library's must be the same.
 		if json.Unmarshal(value, new(any)) == nil && value.Canonicalize() == nil && !bytes.Equal(value, got) {
 			t.Errorf("%s became %s, want %s", data, got, value)

@@ -41,7 +41,7 @@ func (c *Claw) ClaimNext(ctx context.Context, lease time.Duration) (Claim, *prot
 
 // Resolve finishes a fact with its results: a broadcast, or one that the claw holds under any attempt.
 func (c *Claw) Resolve(ctx context.Context, id string, results ...protocol.Draft) (protocol.Receipt, error) {
-	return c.act(ctx, id, "resolve", protocol.ResolveRequest{Hold: protocol.Hold{Credentials: c.Credentials}, Results: results})
+	return c.resolve(ctx, id, protocol.Hold{Credentials: c.Credentials}, results)
 }
 
 func (c Claim) hold() protocol.Hold {
@@ -56,7 +56,7 @@ func (c Claim) Renew(ctx context.Context, progress string) error {
 
 // Resolve finishes the fact with its results.
 func (c Claim) Resolve(ctx context.Context, results ...protocol.Draft) (protocol.Receipt, error) {
-	return c.claw.act(ctx, c.FactID, "resolve", protocol.ResolveRequest{Hold: c.hold(), Results: results})
+	return c.claw.resolve(ctx, c.FactID, c.hold(), results)
 }
 
 // Release hands the fact back at no cost to it. It is sent once; if it is lost, the lease runs out.

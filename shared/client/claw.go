@@ -55,7 +55,21 @@ func (c *Claw) Publish(ctx context.Context, d protocol.Draft) (*protocol.Fact, e
 	if d.CreatedAt == nil {
 		d.CreatedAt = new(c.stamp())
 	}
-	return insist[*protocol.Fact](ctx, c.client, http.MethodPost, "/facts", protocol.PublishRequest{Draft: d, SourceClawID: c.ClawID, Token: c.Token})
+	return insist[*protocol.Fact](ctx, c.client, http.MethodPost, "/facts", protocol.PublishRequest{Draft: markTTL(d), SourceClawID: c.ClawID, Token: c.Token})
+}
+
+// markTTL tells the bus that a time to live which is set was chosen, even if it equals the default.
+func markTTL(d protocol.Draft) protocol.Draft {
+	d.FirmTTL = d.TTLSeconds != nil
+	return d
+}
+
+func (c *Claw) resolve(ctx context.Context, id string, hold protocol.Hold, results []protocol.Draft) (protocol.Receipt, error) {
+	r := protocol.ResolveRequest{Hold: hold}
+	for _, result := range results {
+		r.Results = append(r.Results, markTTL(result))
+	}
+	return c.act(ctx, id, "resolve", r)
 }
 
 // stamp never repeats, or two equal drafts in one tick of the clock would be taken for one.

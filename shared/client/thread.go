@@ -35,20 +35,22 @@ func (c *Client) NextTurn(ctx context.Context, d *protocol.Draft, thread string,
 		return fmt.Errorf("a thread's name is letters, digits, - and _, not %q", thread)
 	}
 	d.Type = ThreadPrefix + thread
-	turns, first := 0, ""
+	turns, first := 0, new(protocol.Fact)
 	for f, err := range c.Query(ctx, protocol.Query{Type: d.Type}) {
 		if err != nil {
 			return err
 		}
 		if f.State != protocol.Dead {
-			turns, first = turns+1, f.ID
+			turns, first = turns+1, f
+		} else if slices.Contains(first.CausationChain, f.ID) { // no work may start below a turn that was cancelled
+			first = new(protocol.Fact)
 		}
 	}
 	if turns >= limit {
 		return &ThreadFullError{Thread: thread, Turns: turns}
 	}
 	if d.ParentID == "" {
-		d.ParentID = first
+		d.ParentID = first.ID
 	}
 	return nil
 }

@@ -35,6 +35,7 @@ interface Fact {
   claimed_by: string | null;
   claimed_at: number | null;
   lease_expires_at: number | null;
+  expires_at: number | null;
   dead_reason: Reason | "";
   attempt: number;
   max_attempts: number;

@@ -23,6 +23,8 @@ const (
 	// seenEvery writes down every third of the plugin's heartbeats.
 	seenEvery = 75 * time.Second
 	pollEvery = time.Second
+	// downAfter allows for two of the sweeper's minutes to be missed.
+	downAfter = 3 * time.Minute
 	// cacheLife is also how long it takes to revoke a key or to register a schema.
 	cacheLife = time.Second
 	// timeToAnswer is kept back from Lambda's deadline, so that a call which runs out of time can still say so.
@@ -60,7 +62,7 @@ func open(ctx context.Context, cacheFor time.Duration) (*home, error) {
 	account := accountFromEnvironment()
 	table := dynamostore.New(account, os.Getenv("FACTBUS_DYNAMODB"), shards)
 	h := &home{policy: policy, table: table, sockets: gateway.New(account, os.Getenv("FACTBUS_SOCKETS_URL"), table)}
-	h.bus, err = bus.Open(ctx, bus.Config{Store: table, Policy: policy, Sockets: h.sockets, SeenEvery: seenEvery, PollEvery: pollEvery, CacheFor: cacheFor})
+	h.bus, err = bus.Open(ctx, bus.Config{Store: table, Policy: policy, Sockets: h.sockets, DownAfter: downAfter, SeenEvery: seenEvery, PollEvery: pollEvery, CacheFor: cacheFor})
 	return h, err
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"factbus/shared/bus"
 )
 
 // Sweeper looks at the deadlines that are due, and meanwhile removes what is old. The next call goes on where one runs out of time.
@@ -16,6 +18,14 @@ func Sweeper() {
 				return struct{}{}, err
 			}
 			agreed = true
+		}
+		if err := h.bus.Upgrade(ctx); errors.Is(err, bus.ErrImporting) {
+			return struct{}{}, nil
+		} else if err != nil {
+			return struct{}{}, err
+		}
+		if err := h.bus.NoteRunning(ctx); err != nil {
+			return struct{}{}, err
 		}
 		ctx = h.sockets.ForBatch(ctx)
 		pruned := make(chan error)

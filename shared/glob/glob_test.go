@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"factbus/shared/glob"
+	"factbus/tests/harness/costcheck"
 )
 
 func TestMatch(t *testing.T) {
@@ -64,7 +65,8 @@ func FuzzMatch(f *testing.F) {
 	f.Add("a[!b-d]*[", "ae[")
 	f.Add("*ab*ab", "aabab")
 	f.Fuzz(func(t *testing.T, pattern, text string) {
-		matched := glob.Match(pattern, text)
+		var matched bool
+		costcheck.Check(t, len(pattern)+len(text), func() { matched = glob.Match(pattern, text) })
 		if !utf8.ValidString(pattern) || !utf8.ValidString(text) {
 			return // the bus refuses these, so they need only not crash
 		}

@@ -46,14 +46,19 @@ func Encode(v any) []byte {
 }
 
 // Decode reads data into v. Its errors are refusals.
-func Decode(data []byte, v any) error {
+func Decode(data []byte, v any) error { return decode(data, v, decodeOptions) }
+
+func decode(data []byte, v any, how json.Options) error {
 	if !utf8.Valid(data) {
 		return refusal.New(refusal.NotJSON, "the JSON is not UTF-8; save or send it as UTF-8")
 	}
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	err := json.Unmarshal(data, v, decodeOptions)
+	err := json.Unmarshal(data, v, how)
 	if err == nil {
 		return nil
+	}
+	if list, ok := errors.AsType[tooLong](err); ok {
+		return refusal.New(refusal.Invalid, "%.300s has too many items; the limit is %d", fieldName(list.place), list.limit)
 	}
 	if mismatch, ok := errors.AsType[*json.SemanticError](err); ok && jsontext.Value(data).IsValid(options) {
 		return refusal.New(refusal.Invalid, "%.300s must be %s", fieldName(mismatch.JSONPointer), describe(mismatch.GoType))

@@ -24,5 +24,5 @@ func Route(b *bus.Bus, also ...prometheus.Gatherer) api.Route {
 		promhttp.HandlerFor(append(prometheus.Gatherers{gauges}, also...), promhttp.HandlerOpts{DisableCompression: true}).ServeHTTP(w, r)
 		return nil
 	}
-	return api.Route{Pattern: "GET /metrics", Function: "metrics", Needs: protocol.Reader, Endpoint: api.Endpoint{Stream: serve}}
+	return api.Route{Pattern: "GET /metrics", Function: "metrics", Needs: protocol.Reader, Endpoint: api.Endpoint{Stream: serve, Large: true}}
 }

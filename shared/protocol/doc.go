@@ -18,6 +18,7 @@ const (
 	MaxNameBytes    = 256
 	MaxTextBytes    = 2 << 10
 	MaxListItems    = 32
+	MaxGlobBytes    = 512 // in one list of patterns, counted from the first wildcard of each
 	MaxResults      = 20
 	MaxDepth        = 16
 	MaxVotes        = 256

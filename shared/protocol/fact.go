@@ -53,8 +53,14 @@ const (
 // States lists every State.
 var States = []State{Created, Published, Claimed, Resolved, Dead}
 
+// Expired is a state only in queries and counts. It sets apart from the dead the facts that are no tasks, and merely grew old.
+const Expired State = "expired"
+
+// ListedStates lists every State that a query may name.
+var ListedStates = []State{Created, Published, Claimed, Resolved, Dead, Expired}
+
 // Ended reports whether no more work will be done on the fact.
-func (s State) Ended() bool { return s == Resolved || s == Dead }
+func (s State) Ended() bool { return s == Resolved || s == Dead || s == Expired }
 
 // Reason says why a fact is dead.
 type Reason string
@@ -153,6 +159,7 @@ type Fact struct {
 	ClaimedBy           *string  `json:"claimed_by"`
 	ClaimedAt           *float64 `json:"claimed_at"` // of the latest attempt
 	LeaseExpiresAt      *float64 `json:"lease_expires_at"`
+	ExpiresAt           *float64 `json:"expires_at"` // while it is published
 	ResolvedAt          *float64 `json:"resolved_at"`
 	ResultIDs           []string `json:"result_fact_ids"`
 	DeadReason          Reason   `json:"dead_reason"`

@@ -78,13 +78,13 @@ func (e *Error) After(wait time.Duration) *Error {
 	return e
 }
 
-// From returns the refusal in err. Any other error is the store's, and its
+// From returns the refusal in err. Any other error is a fault of the bus, and its
 // text, which may name tables and paths, is kept from the caller.
 func From(err error) *Error {
 	if refused, ok := errors.AsType[*Error](err); ok {
 		return refused
 	}
-	return New(Unavailable, "the bus could not reach its store; try again shortly").After(time.Second)
+	return New(Internal, "the bus met a fault of its own, and has logged it; sending this again will not help")
 }
 
 // CodeOf returns the code of the refusal in err, or "" if there is none.

@@ -21,7 +21,8 @@ type Acceptance struct {
 func (d Draft) Accept(a Acceptance) (Fact, error) {
 	head, body := d.parts(a.ID)
 	f := Fact{Head: head, Body: body}
-	f.Sequence, f.Lane, f.Subject = a.Sequence, d.Topic().Lane(), d.Subject()
+	f.Derive()
+	f.Sequence = a.Sequence
 	f.State, f.Since, f.Trust = protocol.Created, a.Now, protocol.Asserted
 	f.Doubted = a.Doubted
 	if d.CreatedAt == nil {
@@ -42,12 +43,15 @@ func (d Draft) Accept(a Acceptance) (Fact, error) {
 func (f Fact) descend(parent Fact, isResult bool) error {
 	f.Chain = append(slices.Clone(parent.Chain), parent.ID)
 	f.Root = f.Chain[0]
+	f.Sequence = max(f.Sequence, parent.Sequence+1) // another process's clock may run ahead
 	f.MaxDepth = min(f.MaxDepth, parent.MaxDepth)
 	// A resolution published as a child is how a claw answers a broadcast, so it is a result too.
 	if isResult || f.Kind == protocol.Resolution {
 		f.Asker = parent.Source
 	}
-	if len(f.Chain) > f.MaxDepth {
+	// A result that nobody can claim leads to no more work, and refusing it would throw finished work away.
+	endsChain := isResult && f.Mode == protocol.Broadcast && len(parent.Chain) <= parent.MaxDepth
+	if len(f.Chain) > f.MaxDepth && !endsChain {
 		return invalid("parent_fact_id %s would give a causation_depth of %d, and max_depth is %d; end this chain here",
 			parent.ID, len(f.Chain), f.MaxDepth)
 	}

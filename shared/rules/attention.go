@@ -12,7 +12,7 @@ func (h *Head) Lapsing(holder *Claw, clock Clock) (claim protocol.Lapsing, soon 
 	if h.HeldBy() != holder.ID {
 		return claim, false
 	}
-	at := clock.Postpone(h.Until)
+	at := h.LeaseEnd(clock)
 	soon = at.Sub(clock.Now) <= Duration(h.Lease)/4
 	if gone := holder.silentFrom(clock); holder.HadSocket && gone.Sub(clock.Now) <= offlineAfter/4 {
 		at, soon = min(at, gone), true

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
@@ -13,12 +15,12 @@ func (h *Head) CheckCanceller(claw string) error {
 	return nil
 }
 
-// Cancel kills the fact, and marks its descendants up to a sequence number to follow.
-func (h *Head) Cancel(upTo int64, now Time) error {
+// Cancel kills the fact, and marks its descendants to follow.
+func (h *Head) Cancel(now Time) error {
 	if !h.Abort(now) {
 		return h.wrongState()
 	}
-	h.CancelsUpTo = upTo
+	h.CancellingSince = now
 	return nil
 }
 
@@ -29,4 +31,17 @@ func (h *Head) Abort(now Time) bool {
 	}
 	h.die(protocol.Cancelled, now)
 	return true
+}
+
+// CheckAncestors refuses new work below a cancelled fact. The ancestors come root first.
+// One that is unfinished although the cancel is complete was redispatched, and its work goes on.
+func CheckAncestors(ancestors []*Head) error {
+	redispatched := false
+	for _, h := range slices.Backward(ancestors) {
+		if h.CancellingSince != 0 || h.Reason == protocol.Cancelled && !redispatched {
+			return refusal.New(refusal.WrongState, "fact %s was cancelled, so no more work can start below it; stop, or publish without parent_fact_id", h.ID)
+		}
+		redispatched = redispatched || h.IsUnfinishedWork()
+	}
+	return nil
 }

@@ -64,9 +64,26 @@ func (h *Head) Resolve(hold protocol.Hold, results int, now Time) (repeat bool, 
 func (h *Head) ResultIDs() []string {
 	ids := make([]string, h.Results)
 	for i := range ids {
-		ids[i] = dated(DeriveID("result", h.ID, strconv.Itoa(i), strconv.FormatInt(h.Sequence, 10)), Time(h.Sequence))
+		ids[i] = h.resultID(i)
 	}
 	return ids
+}
+
+func (h *Head) resultID(i int) string {
+	return dated(DeriveID("result", h.ID, strconv.Itoa(i), strconv.FormatInt(h.Sequence, 10)), Time(h.Sequence))
+}
+
+// CheckRepeatedResults refuses a second resolve whose results would be lost. kept has the first results, less any that were removed.
+func (h *Head) CheckRepeatedResults(again []Draft, kept map[string]Fact) error {
+	differs := len(again) != h.Results
+	for i, d := range again {
+		first, isKept := kept[h.resultID(i)]
+		differs = differs || isKept && !d.SaysTheSame(first)
+	}
+	if differs && len(again) > 0 {
+		return refusal.New(refusal.Conflict, "fact %s was already resolved with other results, which stand; these were not stored. To add them, publish them with parent_fact_id %s", h.ID, h.ID)
+	}
+	return nil
 }
 
 func (h *Head) checkHolder(hold protocol.Hold) error {

@@ -42,7 +42,7 @@ type Claw struct {
 
 // NewClaw validates a registration.
 func NewClaw(r protocol.ConnectRequest, id, token string, now Time) (*Claw, error) {
-	filter, filterErr := CheckFilter(r.Filter)
+	filter, filterErr := CheckNewFilter(r.Filter)
 	return &Claw{
 			ID:          id,
 			Name:        r.Name,
@@ -86,8 +86,8 @@ func (c *Claw) Touch(interval time.Duration, now Time) bool {
 	return true
 }
 
-// silentFrom counts from Fresh, so that a claw is never taken for offline early. Nobody can be heard while the bus is down.
-func (c *Claw) silentFrom(clock Clock) Time { return max(c.Fresh, clock.Started).Add(offlineAfter) }
+// silentFrom counts from Fresh, so that a claw is never taken for offline early.
+func (c *Claw) silentFrom(clock Clock) Time { return clock.After(c.Fresh, offlineAfter) }
 
 // IsSilent reports whether the claw has not been heard for too long.
 func (c *Claw) IsSilent(clock Clock) bool { return c.Silent || clock.Now >= c.silentFrom(clock) }
@@ -98,7 +98,7 @@ func (c *Claw) IsGone(clock Clock) bool { return c == nil || c.HadSocket && c.Is
 
 // Outlived reports whether the claw has been silent long enough to retire.
 func (c *Claw) Outlived(keep time.Duration, clock Clock) bool {
-	return c.IsSilent(clock) && clock.Passed(c.Fresh.Add(keep))
+	return c.IsSilent(clock) && clock.Passed(clock.After(c.Fresh, keep))
 }
 
 // Deadline is when the claw next changes by itself.
@@ -107,7 +107,7 @@ func (c *Claw) Deadline(keep time.Duration, clock Clock) Time {
 	case c.Retired:
 		return clock.Now
 	case c.Silent:
-		return Earliest(clock.Postpone(c.Fresh.Add(keep)), c.recovery(clock.Now))
+		return Earliest(clock.After(c.Fresh, keep), c.recovery(clock.Now))
 	}
 	return Earliest(c.silentFrom(clock), c.recovery(clock.Now))
 }

@@ -119,19 +119,26 @@ func (d Draft) CheckRepeat(first Fact, sent []byte) error {
 	if d.IdempotencyKey == "" { // a resend, equal in every field but perhaps its hash
 		return first.CheckHash(d.ContentHash, sent)
 	}
-	if d.Type == first.Type && slices.Equal(canon.Exact.Append(nil, d.Payload), canon.Exact.Append(nil, first.Payload)) {
+	if d.SaysTheSame(first) {
 		return nil
 	}
 	return refusal.New(refusal.Conflict, "idempotency_key %q belongs to fact %s, which has another fact_type or payload; use a new key for new work",
 		d.IdempotencyKey, first.ID)
 }
 
+// SaysTheSame reports whether the draft has the type and the payload of a fact.
+func (d Draft) SaysTheSame(f Fact) bool {
+	return d.Type == f.Type && slices.Equal(canon.Exact.Append(nil, d.Payload), canon.Exact.Append(nil, f.Payload))
+}
+
 // Subject stands for the draft's type and subject_key, and is "" if it has none.
-func (d Draft) Subject() string {
-	if d.SubjectKey == "" {
+func (d Draft) Subject() string { return subjectOf(d.Type, d.SubjectKey) }
+
+func subjectOf(factType, key string) string {
+	if key == "" {
 		return ""
 	}
-	return DeriveID("subject", d.Type, d.SubjectKey)
+	return DeriveID("subject", factType, key)
 }
 
 // Topic is what a filter's interests see of the draft.
@@ -162,5 +169,6 @@ func (d Draft) parts(id string) (*Head, *Body) {
 			Delay:          d.DelaySeconds,
 			After:          d.After,
 			MaxDepth:       orDefault(d.MaxDepth, protocol.MaxDepth),
+			FirmTTL:        d.FirmTTL && orDefault(d.TTLSeconds, 0) == defaultTTL,
 		}
 }

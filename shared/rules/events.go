@@ -58,7 +58,7 @@ func (c Change) workNotices() []Notice {
 		return []Notice{{Type: protocol.FactClaimed, ClawID: after.Holder, filters: matchNow, Told: publisher}}
 	case after.State == protocol.Resolved:
 		return []Notice{{Type: protocol.FactResolved, ClawID: after.Holder, filters: matchNow, Told: publisher}}
-	case after.State == protocol.Dead && !after.diedOfAge():
+	case after.ListedState() == protocol.Dead:
 		return []Notice{{Type: protocol.FactDead, Detail: after.Reason, filters: matchNow, Told: append(publisher, before.HeldBy())}}
 	}
 	return nil

@@ -6,31 +6,40 @@ import (
 	"factbus/shared/protocol"
 )
 
-const (
-	longestQueue = 24 * time.Hour
-	busyMemory   = 400 * time.Second // outlasts the 300 s for which the plugin ignores a task
-	// QueueReview is how often the sweeper asks whether a task may go on outlasting its time to live.
-	QueueReview = 60 * time.Second
-)
+// openEndedWait is the time to live of work whose publisher chose none.
+const openEndedWait = 7 * 24 * time.Hour
+
+// isOpenEnded reports whether the fact is work that was asked for with no deadline.
+// The default time to live counts as none, since the plugin sends it whenever nobody chose one.
+func (f Fact) isOpenEnded() bool {
+	return f.IsTask() && (f.Kind == protocol.Request || len(f.Capabilities) > 0) && f.TTL == defaultTTL && !f.FirmTTL
+}
+
+// life is how long the fact may stay published.
+func (h *Head) life() time.Duration {
+	if h.OpenEnded {
+		return openEndedWait
+	}
+	return Duration(h.TTL)
+}
 
 // Expiry is the end of a published fact's time to live.
-func (h *Head) Expiry() Time { return h.Since.Add(Duration(h.TTL)) }
+func (h *Head) Expiry(clock Clock) Time { return clock.After(h.Since, h.life()) }
 
-// Overdue reports whether the fact has waited past its time to live.
-func (h *Head) Overdue(clock Clock) bool {
-	return h.State == protocol.Published && clock.Passed(h.Expiry())
+// Expire kills a published fact whose time to live is over, and reports whether it did.
+func (h *Head) Expire(clock Clock) bool {
+	if h.State != protocol.Published || !clock.Passed(h.Expiry(clock)) {
+		return false
+	}
+	h.die(protocol.TTLExpired, clock.Now)
+	return true
 }
 
-// MayQueue reports whether an overdue fact lives on while a claw that matches it is Busy.
-// The default time to live is what the plugin sends when nobody chose one; any other is a hard deadline.
-func (h *Head) MayQueue(clock Clock) bool {
-	return h.IsTask() && h.TTL == defaultTTL && !clock.Passed(h.Expiry().Add(longestQueue))
+// ListedState is the state under which the fact is listed and counted.
+// A result or a broadcast that merely grew old is expired, which keeps "dead" for what went wrong.
+func (h *Head) ListedState() protocol.State {
+	if h.Reason == protocol.TTLExpired && !h.IsTask() {
+		return protocol.Expired
+	}
+	return h.State
 }
-
-// Busy reports whether the claw is working through its queue.
-func (s *Slots) Busy(clock Clock) bool {
-	return s.Held.Len() > 0 || s.FreedAt != 0 && !clock.Passed(s.FreedAt.Add(busyMemory))
-}
-
-// Expire kills an overdue fact.
-func (h *Head) Expire(now Time) { h.die(protocol.TTLExpired, now) }

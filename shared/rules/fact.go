@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"time"
-
 	"factbus/shared/protocol"
 )
 
@@ -31,6 +29,7 @@ type Body struct {
 	Delay          float64       `cbor:"14,keyasint,omitempty" json:"delay_seconds,omitzero"`
 	After          []string      `cbor:"15,keyasint,omitempty" json:"after,omitempty"`
 	MaxDepth       int           `cbor:"16,keyasint"           json:"max_depth"`
+	FirmTTL        bool          `cbor:"17,keyasint,omitempty" json:"firm_ttl,omitzero"`
 }
 
 // Head is all of a fact that changes, and all that the rules of work need.
@@ -49,6 +48,7 @@ type Head struct {
 	Root        string        `cbor:"12,keyasint,omitempty" json:"root_fact_id,omitzero"`
 	Subject     string        `cbor:"13,keyasint,omitempty" json:"subject,omitzero"` // stands for its type and subject_key
 	Asker       string        `cbor:"14,keyasint,omitempty" json:"asker,omitzero"`   // of a result: its parent's publisher
+	OpenEnded   bool          `cbor:"40,keyasint,omitempty" json:"-"`                // it waits for a week, whatever TTL says
 
 	State   protocol.State `cbor:"15,keyasint" json:"state"`
 	Since   Time           `cbor:"16,keyasint" json:"since_us"` // when it entered that state
@@ -71,11 +71,13 @@ type Head struct {
 	Reason    protocol.Reason `cbor:"29,keyasint,omitempty" json:"dead_reason,omitzero"`
 	OfferedTo string          `cbor:"30,keyasint,omitempty" json:"-"`
 
-	// Awaits lists the inputs that are not yet resolved, and Joins counts the facts that await this one.
+	// Awaits lists the inputs that are not yet resolved.
 	Awaits []string `cbor:"31,keyasint,omitempty" json:"awaits,omitempty"`
-	Joins  int      `cbor:"32,keyasint,omitempty" json:"-"`
-	// CancelsUpTo is set while descendants up to this sequence number may still have to be cancelled.
-	CancelsUpTo int64 `cbor:"33,keyasint,omitempty" json:"cancels_up_to,omitzero"`
+	// Joins counts the facts that name this one as an input. The first JoinsWoken of them know that it has ended.
+	Joins      int `cbor:"32,keyasint,omitempty" json:"-"`
+	JoinsWoken int `cbor:"41,keyasint,omitempty" json:"-"`
+	// CancellingSince is set from a cancel until all the fact's descendants have been cancelled too.
+	CancellingSince Time `cbor:"33,keyasint,omitempty" json:"cancels_up_to,omitzero"`
 
 	Trust        protocol.Trust `cbor:"34,keyasint"           json:"epistemic_state"`
 	SupersededBy string         `cbor:"35,keyasint,omitempty" json:"superseded_by,omitzero"`
@@ -114,17 +116,32 @@ func (h *Head) enter(state protocol.State, now Time) {
 }
 
 // Deadline is when the work state next changes by itself, or zero.
-func (h *Head) Deadline() Time {
-	if h.State == protocol.Published {
-		return Earliest(h.Until, h.Expiry())
+func (h *Head) Deadline(clock Clock) Time {
+	switch h.State {
+	case protocol.Published:
+		return Earliest(h.Until, h.Expiry(clock))
+	case protocol.Claimed:
+		return h.LeaseEnd(clock)
+	default:
+		return h.Until
 	}
-	return h.Until
 }
 
 // Owes reports whether the fact has ended and others have yet to feel it.
-func (h *Head) Owes() bool { return h.State.Ended() && (h.Joins > 0 || h.CancelsUpTo != 0) }
+func (h *Head) Owes() bool {
+	return h.State.Ended() && (h.JoinsWoken < h.Joins || h.CancellingSince != 0)
+}
 
-// Outlived reports whether the fact has been kept long enough. Unfinished work never has.
-func (h *Head) Outlived(keep time.Duration, clock Clock) bool {
-	return h.State.Ended() && !h.Owes() && clock.Passed(h.Since.Add(keep))
+// IsUnfinishedWork reports whether somebody is at work on the fact, or is expected to be.
+func (h *Head) IsUnfinishedWork() bool {
+	return !h.State.Ended() && (h.IsTask() || h.State != protocol.Published)
+}
+
+// Follows reports whether the fact was accepted after another. A removed fact's id may be used again,
+// so this is what tells a fact's own descendants from those of an earlier fact with its id.
+func (h *Head) Follows(other *Head) bool { return h.Sequence > other.Sequence }
+
+// Derive works out the parts of the head that follow from the rest of the fact.
+func (f Fact) Derive() {
+	f.Lane, f.Subject, f.OpenEnded = f.Topic().Lane(), subjectOf(f.Type, f.SubjectKey), f.isOpenEnded()
 }

@@ -12,6 +12,23 @@ import (
 // Filter is a valid protocol.Filter with its defaults filled in.
 type Filter protocol.Filter
 
+// CheckNewFilter is CheckFilter, and also bounds what matching may cost, since every publish pays that.
+func CheckNewFilter(f protocol.Filter) (Filter, error) {
+	filter, err := CheckFilter(f)
+	return filter, cmp.Or(err, checkGlobs("fact_type_patterns", f.TypePatterns), checkGlobs("subject_key_patterns", f.SubjectKeyPatterns))
+}
+
+func checkGlobs(field string, patterns []string) error {
+	wild := 0
+	for _, pattern := range patterns {
+		wild += len(pattern) - len(glob.Prefix(pattern))
+	}
+	if wild > protocol.MaxGlobBytes {
+		return invalid("%s has %d bytes from each pattern's first wildcard on; the limit is %d in all", field, wild, protocol.MaxGlobBytes)
+	}
+	return nil
+}
+
 // CheckFilter validates a filter.
 func CheckFilter(f protocol.Filter) (Filter, error) {
 	if len(f.PriorityRange) == 0 {

@@ -129,7 +129,7 @@ func (f Fact) CheckHash(given string, sent []byte) error {
 // spelledAs replaces the fields that a request may have spelled another way.
 func (h hashed) spelledAs(sent []byte) hashed {
 	var request hashed
-	if jsonio.Decode(sent, &request) != nil {
+	if jsonio.DecodeRequest(sent, &request) != nil {
 		return h
 	}
 	pick := func(theirs, ours protocol.JSON, kind jsontext.Kind) protocol.JSON {

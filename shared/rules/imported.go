@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"slices"
@@ -35,9 +36,10 @@ func (f *Fact) CheckImported() (err error) {
 	}
 	d, err := CheckDraft(protocol.Draft{
 		Type: f.Type, Payload: f.Payload, Priority: &f.Priority, TTLSeconds: &f.TTL, MaxAttempts: &f.MaxAttempts,
-		DomainTags: f.Tags, NeedCapabilities: f.Capabilities, SubjectKey: f.SubjectKey, After: f.Awaits, ParentID: f.Parent,
+		DomainTags: f.Tags, NeedCapabilities: f.Capabilities, SubjectKey: f.SubjectKey, After: f.After, ParentID: f.Parent,
 	}, f.Source)
-	f.Payload, f.Lane, f.Subject = d.Payload, f.Topic().Lane(), d.Subject()
+	f.Payload = d.Payload
+	f.Derive()
 	return cmp.Or(
 		checkIDs("fact_id", f.ID),
 		checkIDs("source_claw_id", f.Source),
@@ -52,17 +54,29 @@ func (f *Fact) CheckImported() (err error) {
 	)
 }
 
-// Resume gives an imported claw the time to find its bus again.
-func (c *Claw) Resume(now Time) {
-	if !c.Silent {
-		c.Fresh = max(c.Fresh, now)
+// CheckSeal refuses a fact whose content is not what the bus signed.
+func (f Fact) CheckSeal(secret []byte) error {
+	again := Fact{Head: f.Head, Body: new(*f.Body)}
+	if again.seal(secret); !bytes.Equal(again.Hash, f.Hash) || !bytes.Equal(again.Signature, f.Signature) {
+		return invalid("fact %s does not match its signature, so the file was changed or damaged", f.ID)
 	}
+	return nil
 }
 
-// Resume writes a restart's grace into an imported fact, since a bus on AWS never restarts.
-func (h *Head) Resume(clock Clock) {
-	if h.Until = clock.Postpone(h.Until); h.State == protocol.Published {
-		h.Since += clock.Postpone(h.Expiry()) - h.Expiry()
-		h.Until = 0 // a paced offer does not travel
+// The methods below mend what an export that was not one instant can show.
+
+// Adopt resolves a task whose next result was exported although its end was not, and reports whether it did.
+func (h *Head) Adopt(result *Head) bool {
+	if result.ID != h.resultID(h.Results) {
+		return false
 	}
+	if h.State != protocol.Resolved {
+		h.enter(protocol.Resolved, Time(result.Sequence))
+	}
+	h.Holder, h.Reason = result.Source, ""
+	h.Results++
+	return true
 }
+
+// Unclaim hands back a claim that has no slot in its holder's record. That costs the fact nothing.
+func (h *Head) Unclaim() { h.enter(protocol.Published, h.Since) }

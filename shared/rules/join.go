@@ -1,23 +1,26 @@
 package rules
 
 import (
-	"slices"
-
 	"factbus/shared/protocol"
 )
 
-// Await makes a created fact wait for an input that is not resolved. It returns
-// the join's place among those that await the input, or 0 if it need not wait.
-func (h *Head) Await(input *Head) (place int) {
-	if input.State == protocol.Resolved || slices.Contains(h.Awaits, input.ID) {
-		return 0
+// AddJoin counts a fact that names this one as an input, and returns its place among those that do.
+func (h *Head) AddJoin() (place int) {
+	if h.State.Ended() && h.JoinsWoken == h.Joins { // the join sees the end for itself
+		h.JoinsWoken++
 	}
-	h.Awaits = append(slices.Clone(h.Awaits), input.ID)
-	if input.State == protocol.Dead {
-		return 0
+	h.Joins++
+	return h.Joins
+}
+
+// Await makes a created fact wait for those of its inputs that are not resolved.
+func (h *Head) Await(inputs []*Head) {
+	h.Awaits = nil
+	for _, input := range inputs {
+		if input.State != protocol.Resolved {
+			h.Awaits = append(h.Awaits, input.ID)
+		}
 	}
-	input.Joins++
-	return input.Joins
 }
 
 // Wake publishes a created fact whose delay is over and whose inputs are resolved, or kills it if one died.

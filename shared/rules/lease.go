@@ -40,9 +40,14 @@ func (h *Head) Renew(r protocol.RenewRequest, now Time) error {
 	return nil
 }
 
+// LeaseEnd is when a claim lapses unless it is renewed.
+func (h *Head) LeaseEnd(clock Clock) Time {
+	return clock.After(h.Until.Add(-Duration(h.Lease)), Duration(h.Lease))
+}
+
 // Lapse ends a claim whose lease ran out or whose holder is gone, and reports whether it did.
 func (h *Head) Lapse(holderGone bool, clock Clock) bool {
-	if h.State != protocol.Claimed || !holderGone && !clock.Passed(h.Until) {
+	if h.State != protocol.Claimed || !holderGone && !clock.Passed(h.LeaseEnd(clock)) {
 		return false
 	}
 	h.LastError = leaseRanOut

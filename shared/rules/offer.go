@@ -66,7 +66,7 @@ func (f Fact) Offer(candidates []Candidate, clock Clock) bool {
 		}
 		return cmp.Or(cmp.Compare(score(b), score(a)), turn)
 	})
-	f.OfferedTo, f.Until = best.Claw.ID, clock.Now.Add(min(offerTimeout, Duration(f.TTL)/4))
+	f.OfferedTo, f.Until = best.Claw.ID, clock.Now.Add(min(offerTimeout, f.life()/4))
 	return true
 }
 

@@ -22,7 +22,7 @@ func CheckQuery(q protocol.Query) (Query, error) {
 	return Query(q), cmp.Or(
 		err,
 		checkWord("fact_type", q.Type),
-		checkChoice("state", protocol.States, cmp.Or(q.State, protocol.Published)),
+		checkChoice("state", protocol.ListedStates, cmp.Or(q.State, protocol.Published)),
 		checkWord("source_claw_id", q.SourceClawID),
 		checkWord("claimed_by", q.ClaimedBy),
 		checkWord("parent_fact_id", q.ParentID),
@@ -42,7 +42,7 @@ func CheckLimit(limit *int, fallback int) (int, error) {
 // AdmitsHead applies the parameters that need no body.
 func (q Query) AdmitsHead(h *Head) bool {
 	fits := func(wanted, actual string) bool { return wanted == "" || wanted == actual }
-	return fits(string(q.State), string(h.State)) &&
+	return fits(string(q.State), string(h.ListedState())) &&
 		fits(q.SourceClawID, h.Source) &&
 		fits(q.ClaimedBy, h.ClaimedBy()) &&
 		fits(q.ParentID, h.Parent) &&
@@ -56,7 +56,7 @@ func (q Query) AdmitsBody(b *Body) bool { return b.confident(q.MinConfidence) }
 
 // CheckCleanup validates a cleanup, and fills in the states that it removes by default.
 func CheckCleanup(r protocol.CleanupRequest) (protocol.CleanupRequest, error) {
-	ended := []protocol.State{protocol.Resolved, protocol.Dead}
+	ended := []protocol.State{protocol.Resolved, protocol.Dead, protocol.Expired}
 	if len(r.States) == 0 {
 		r.States = ended
 	}

@@ -55,12 +55,9 @@ func (h *Head) die(reason protocol.Reason, now Time) {
 	h.Reason = reason
 }
 
-// diedOfAge reports whether the fact is no task and has expired, which is the ordinary end of such a fact.
-func (h *Head) diedOfAge() bool { return h.Reason == protocol.TTLExpired && !h.IsTask() }
-
 // IsDeadLetter reports whether the fact died undone. One that is no task and was cancelled, such as a result in a cancelled tree, left nothing undone.
 func (h *Head) IsDeadLetter() bool {
-	return h.State == protocol.Dead && !h.diedOfAge() && (h.IsTask() || h.Reason != protocol.Cancelled)
+	return h.ListedState() == protocol.Dead && (h.IsTask() || h.Reason != protocol.Cancelled)
 }
 
 // Redispatch gives a dead fact its attempts and its time to live anew. It is created, and Wake publishes it.
@@ -70,6 +67,6 @@ func (h *Head) Redispatch(now Time) error {
 		return refusal.New(refusal.WrongState, "fact %s is %s; only a dead fact can be redispatched", h.ID, h.State)
 	}
 	h.enter(protocol.Created, now)
-	h.Reason, h.Claims, h.Failures, h.CancelsUpTo = "", 0, 0, 0
+	h.Reason, h.Claims, h.Failures, h.CancellingSince = "", 0, 0, 0
 	return nil
 }

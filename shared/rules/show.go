@@ -8,7 +8,7 @@ import (
 )
 
 // Show returns the fact as the protocol shows it.
-func (f Fact) Show(now Time) *protocol.Fact {
+func (f Fact) Show(clock Clock) *protocol.Fact {
 	shown := &protocol.Fact{
 		ID:               f.ID,
 		Type:             f.Type,
@@ -45,7 +45,7 @@ func (f Fact) Show(now Time) *protocol.Fact {
 		Attempt:             f.Attempt,
 		LastError:           f.LastError,
 		Progress:            f.Progress,
-		EffectivePriority:   f.EffectivePriority(now),
+		EffectivePriority:   f.EffectivePriority(clock.Now),
 		EffectiveConfidence: f.EffectiveConfidence(),
 		Trust:               f.Trust,
 		SupersededBy:        f.SupersededBy,
@@ -60,7 +60,10 @@ func (f Fact) Show(now Time) *protocol.Fact {
 		shown.ClaimedAt = new(f.ClaimedAt.Seconds())
 	}
 	if f.State == protocol.Claimed {
-		shown.LeaseExpiresAt = new(f.Until.Seconds())
+		shown.LeaseExpiresAt = new(f.LeaseEnd(clock).Seconds())
+	}
+	if f.State == protocol.Published {
+		shown.ExpiresAt = new(f.Expiry(clock).Seconds())
 	}
 	if f.State == protocol.Resolved {
 		shown.ResolvedAt = new(f.Since.Seconds())
@@ -82,7 +85,7 @@ func (h *Head) Receipt() protocol.Receipt {
 
 // ShownSize is at least the size of the fact as JSON. It bounds a page without encoding it twice.
 func (f Fact) ShownSize() int {
-	const fixedFields, perID, worstEscape = 1440, IDLength + 3, 6
+	const fixedFields, perID, worstEscape = 1480, IDLength + 3, 6
 	words := len(f.Type) + len(f.SubjectKey) + len(f.SchemaVersion) + len(f.IdempotencyKey)
 	for _, word := range slices.Concat(f.Tags, f.Capabilities) {
 		words += len(word) + 2

@@ -30,22 +30,3 @@ func Earliest(a, b Time) Time {
 	}
 	return min(a, b)
 }
-
-// restartGrace gives claws the time to find a restarted bus before they lose anything.
-const restartGrace = 120 * time.Second
-
-// Clock is the time, and when the bus last came up. Started is zero for a bus that is never down.
-type Clock struct {
-	Now, Started Time
-}
-
-// Postpone returns when a deadline takes effect: one that fell while the bus was down waits.
-func (c Clock) Postpone(deadline Time) Time {
-	if deadline != 0 && deadline < c.Started {
-		return c.Started.Add(restartGrace)
-	}
-	return deadline
-}
-
-// Passed reports whether a deadline has taken effect.
-func (c Clock) Passed(deadline Time) bool { return deadline != 0 && c.Postpone(deadline) <= c.Now }

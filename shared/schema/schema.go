@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -15,16 +16,42 @@ import (
 )
 
 const (
-	location     = "factbus:///schema"
+	scheme   = "factbus:"
+	location = scheme + "///schema"
+	// A verdict may take baseSteps, and stepsPerByte for each byte of the payload. Listing the faults keeps each in memory, and gets less.
+	baseSteps    = 50_000
+	stepsPerByte = 5
+	listingSteps = 10_000
 	mostFaults   = 10
 	longestFault = 300
 )
 
 // Schema is a compiled schema.
-type Schema struct{ compiled *jsonschema.Schema }
+type Schema struct {
+	compiled *jsonschema.Schema
+	checkers sync.Pool // each has a meter of its own, and so serves one caller at a time
+}
+
+type checker struct {
+	meter
+	schema *jsonschema.Schema
+}
 
 // Compile refuses a document that is not a JSON Schema, or that refers outside itself.
 func Compile(document protocol.JSON) (*Schema, error) {
+	compiled, err := compile(document)
+	if err != nil {
+		return nil, err
+	}
+	return &Schema{compiled: compiled, checkers: sync.Pool{New: func() any {
+		c := new(checker)
+		c.schema, _ = compile(document) // it has compiled once
+		c.attach(c.schema, map[*jsonschema.Schema]bool{})
+		return c
+	}}}, nil
+}
+
+func compile(document protocol.JSON) (*jsonschema.Schema, error) {
 	var parsed any
 	if err := jsonio.Decode(document, &parsed); err != nil {
 		return nil, refusal.Within("schema", err)
@@ -42,21 +69,31 @@ func Compile(document protocol.JSON) (*Schema, error) {
 	if err != nil {
 		return nil, refusal.New(refusal.Invalid, "schema is not valid JSON Schema: %.600v", err)
 	}
-	return &Schema{compiled}, nil
+	return compiled, nil
 }
 
-// Faults lists the first ways in which a payload does not fit, each with its place.
-func (s *Schema) Faults(payload protocol.JSON) []string {
+// Faults lists the first ways in which a payload does not fit, each with its place. It refuses one that would cost too much to check.
+func (s *Schema) Faults(payload protocol.JSON) ([]string, error) {
 	// Numbers are read as float64, since exact arithmetic on one like 1e999999 has no bound on its time.
 	var parsed any
 	if err := jsonio.Decode(payload, &parsed); err != nil {
-		return []string{err.Error()}
+		return []string{err.Error()}, nil
 	}
-	failure, failed := errors.AsType[*jsonschema.ValidationError](s.compiled.Validate(parsed))
-	if !failed {
-		return nil
+	c := s.checkers.Get().(*checker)
+	defer s.checkers.Put(c)
+	steps := baseSteps + stepsPerByte*len(payload)
+	// Under a "not" the library stops at the first fault, and keeps no details.
+	switch fits, finished := c.validate(&jsonschema.Schema{Not: c.schema}, parsed, steps); {
+	case !finished:
+		return nil, refusal.New(refusal.Invalid, "payload takes over %d steps to check against its schema, which is the limit at its size; nest it less deeply, or give each branch of the schema's oneOf or anyOf a const or required property", steps)
+	case fits != nil:
+		return nil, nil
 	}
-	return appendFaults(nil, failure)
+	verdict, _ := c.validate(c.schema, parsed, listingSteps)
+	if failure, listed := errors.AsType[*jsonschema.ValidationError](verdict); listed {
+		return appendFaults(nil, failure), nil
+	}
+	return []string{"it is too large or too deep for its faults to be listed; check a smaller part"}, nil
 }
 
 func appendFaults(faults []string, failure *jsonschema.ValidationError) []string {

@@ -26,6 +26,7 @@ import (
 )
 
 const (
+	noteEvery    = 200 * time.Millisecond
 	pruneEvery   = 5 * time.Second
 	stopPatience = 10 * time.Second
 )
@@ -74,6 +75,7 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 		Meter:     s.meter,
 		Keyless:   loopback,
 		Restarted: true,
+		DownAfter: 5*noteEvery + 4*lag,
 		SeenEvery: 2*time.Second + 4*lag,
 		PollEvery: lag,
 	})
@@ -108,6 +110,7 @@ func (s *Server) Run(ctx context.Context) error {
 	}
 	var duties sync.WaitGroup
 	duties.Go(func() { s.bus.Follow(background, feed) })
+	duties.Go(func() { s.repeat(background, noteEvery, "the bus could not note that it runs", s.bus.NoteRunning) })
 	duties.Go(func() {
 		s.repeat(background, 200*time.Millisecond+s.store.Traits().Lag/2, "a sweep failed", s.bus.Sweep)
 	})
@@ -116,10 +119,11 @@ func (s *Server) Run(ctx context.Context) error {
 	web := &http.Server{
 		Handler:           api.Handler(s.bus, s.routes()),
 		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       time.Minute,
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(s.bus.Log().Handler(), slog.LevelWarn),
+
+		ReadTimeout:    time.Minute, // package api sets its own for a body that it reads
+		IdleTimeout:    2 * time.Minute,
+		MaxHeaderBytes: 64 << 10,
+		ErrorLog:       slog.NewLogLogger(s.bus.Log().Handler(), slog.LevelWarn),
 	}
 	broken := make(chan error, len(s.listeners))
 	for _, listener := range s.listeners {
@@ -127,7 +131,12 @@ func (s *Server) Run(ctx context.Context) error {
 	}
 	select {
 	case <-ctx.Done():
-	case <-s.store.Failed:
+	case <-s.store.Failed: // work under way may be stuck in the store for good
+		s.bus.EndWaits()
+		briefly, cancel := context.WithTimeout(background, time.Second)
+		defer cancel()
+		_ = web.Shutdown(briefly) // the store's failure is the one to tell
+		return s.release()
 	case err = <-broken:
 	}
 

@@ -30,7 +30,26 @@ type Store interface {
 	// The channel closes when ctx ends.
 	Changes(ctx context.Context) (<-chan []Change, error)
 
+	// Space says how near the store is to being full.
+	Space() Space
+
 	Traits() Traits
+}
+
+// Space is how much room a store has left.
+type Space uint8
+
+// The steps by which a store fills up. Past the last it refuses every write but a delete.
+const (
+	Ample Space = iota
+	Low
+	Scarce
+)
+
+// Snapshotter is a Store that can show all its records as they were at one instant.
+type Snapshotter interface {
+	// Snapshot returns a store that may only be read, until release is called.
+	Snapshot(ctx context.Context) (frozen Store, release func(), err error)
 }
 
 type deferringKey struct{}
@@ -60,6 +79,12 @@ type Traits struct {
 // ErrConflict means that another commit came first: read again and decide again.
 var ErrConflict = errors.New("store: a record changed since it was read")
 
+// ErrUnavailable is in an error that may pass, such as throttling or a broken connection. Any other will come again.
+var ErrUnavailable = errors.New("store: unavailable for now")
+
+// ErrFull means that there is no room, and that nothing was written.
+var ErrFull = errors.New("store: the disk is full")
+
 // MaxWrites is the most that one commit may hold, each for a different key. It is DynamoDB's limit.
 const MaxWrites = 100
 
@@ -88,6 +113,7 @@ type Write struct {
 	Key     Key
 	Expect  Version // 0 if the record must not exist
 	Unseen  bool    // the caller knows that it does not, so a store that would have to look need not
+	Guard   bool    // the record is only checked to be at Expect, and stays as it is
 	Value   []byte
 	Entries []Entry // one at most for each Index
 	Tally   string  // the label that a Tallier counts the record under, if any

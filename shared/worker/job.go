@@ -101,13 +101,19 @@ func (j *job) renew(ctx context.Context, every time.Duration, progress <-chan st
 	}
 }
 
+// resultType adds to the task's type, which is cut if both would not fit.
+func resultType(taskType string) string {
+	const suffix = ".result"
+	return strings.ToValidUTF8(taskType[:min(len(taskType), protocol.MaxNameBytes-len(suffix))], "") + suffix
+}
+
 // report resolves the task, or fails it if the handler did or the bus will not take the result.
 func (j *job) report(ctx context.Context, log *slog.Logger, f *protocol.Fact, result protocol.JSON, err error) {
 	if err == nil {
 		result, err = rules.CheckObject("the result", result)
 	}
 	if err == nil {
-		_, err = j.claim.Resolve(ctx, protocol.Draft{Type: f.Type + ".result", Mode: protocol.Broadcast, Payload: result})
+		_, err = j.claim.Resolve(ctx, protocol.Draft{Type: resultType(f.Type), Mode: protocol.Broadcast, Payload: result})
 		if refusal.CodeOf(err) == refusal.Conflict {
 			log.Warn("the task already has another result, which stands", "error", err)
 			return

@@ -53,6 +53,26 @@ func TestADiskThatFillsUpRefusesWritesUntilThereIsRoom(t *testing.T) {
 	bus.Kill() // its log may tell of compactions that found no room
 }
 
+func TestANearlyFullDiskRefusesNewWorkAndKeepsAResult(t *testing.T) {
+	dir, _ := smallDisk(t)
+	t.Setenv("FACTBUS_URL", harness.Serve(t, "--data", dir).URL)
+	c := wire.Connect(t, nil)
+	running := c.Publish("task", nil)
+	c.Act("claim", running, nil).Want(t, 200)
+	var disk syscall.Statfs_t
+	if err := syscall.Statfs(dir, &disk); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(dir, "ballast"), make([]byte, int64(disk.Bavail)*disk.Bsize-3<<20), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	time.Sleep(200 * time.Millisecond) // it measures the disk ten times a second
+	c.TryPublish("task", nil).Want(t, 503)
+	c.Act("renew", running, nil).Want(t, 200)
+	c.Act("resolve", running, wire.Obj{"result_facts": []wire.Obj{{"fact_type": "result"}}}).Want(t, 200)
+	wire.Query(t, "fact_type=result", 1)
+}
+
 func TestADiskThatIsSuddenlyFullLosesNothing(t *testing.T) {
 	dir, enlarge := smallDisk(t)
 	bus := harness.Serve(t, "--data", dir, "--rate-limit", "0")

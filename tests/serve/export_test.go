@@ -1,9 +1,9 @@
 package serve
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"factbus/localstack/moto"
@@ -36,7 +36,13 @@ func TestABusMovesToDynamoDBAndBack(t *testing.T) {
 	moved := harness.Serve(t, "--data", dir)
 	get(t, moved.URL+"/facts").Want(t, 401)
 	t.Setenv("FACTBUS_URL", moved.URL+"/k/"+key)
-	wire.Has(t, wire.Obj{"facts": wire.Query(t, "", 3)}, wire.Obj{"facts": before})
+	for _, fact := range before { // the move took time, which costs no lease and no time to live
+		delete(fact, "lease_expires_at")
+		delete(fact, "expires_at")
+	}
+	for i, fact := range wire.Query(t, "", 3) {
+		wire.Has(t, fact, before[i])
+	}
 	c.TryPublish("typed", nil).Want(t, 422)
 	c.TryPublish("b", wire.Obj{"idempotency_key": "k", "payload": nil}).Want(t, 200)
 	c.Act("claim", reading, nil).Want(t, 409) // its one slot is still taken
@@ -48,25 +54,34 @@ func TestABusMovesToDynamoDBAndBack(t *testing.T) {
 	events.Event("fact_superseded", reading)
 }
 
-func TestABadExportIsNamedAndAnImportGoesOn(t *testing.T) {
-	whole, err := os.ReadFile("testdata/format1.jsonl")
-	if err != nil {
+func saved(t *testing.T, content string) (path string) {
+	path = filepath.Join(t.TempDir(), "export")
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	dir := t.TempDir()
-	importing := func(content []byte) []string {
-		path := filepath.Join(t.TempDir(), "export")
-		if err := os.WriteFile(path, content, 0o600); err != nil {
-			t.Fatal(err)
-		}
-		return []string{"import", path, "--data", dir}
-	}
-	edit := func(from, to string) []string { return importing(bytes.ReplaceAll(whole, []byte(from), []byte(to))) }
+	return path
+}
+
+func asWindowsSavesIt(text string) string {
+	return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n\r\n")
+}
+
+func TestABadExportIsNamedAndAnImportGoesOn(t *testing.T) {
+	whole, dir := format1Export(t), t.TempDir()
+	importing := func(content string) []string { return []string{"import", saved(t, content), "--data", dir} }
+	edit := func(from, to string) []string { return importing(strings.ReplaceAll(whole, from, to)) }
+	lines := strings.Split(whole, "\n")
 	harness.Fails(t, "holds no bus", nil, "export", "--data", dir)
-	harness.Fails(t, "upgrade factbus", nil, edit(`"format":1`, `"format":2`)...)
+	harness.Fails(t, "upgrade factbus", nil, edit(`"format":1`, `"format":99`)...)
 	harness.Fails(t, `state must be one of`, nil, edit(`"state":"resolved"`, `"state":"done"`)...)
-	harness.Fails(t, "cut short", nil, importing(whole[:bytes.LastIndex(whole, []byte(`{"end"`))])...)
+	harness.Fails(t, "does not match its signature", nil, edit(`"pr":43`, `"pr":44`)...)
+	harness.Fails(t, "repeats the line before", nil, edit(lines[7], lines[6])...)
+	harness.Fails(t, "cut short", nil, importing(whole[:strings.LastIndex(whole, `{"end"`)])...)
 	harness.Fails(t, "did not finish", nil, "serve", "--listen", "127.0.0.1:0", "--data", dir)
-	harness.Succeeds(t, nil, importing(append([]byte("\uFEFF"), bytes.ReplaceAll(whole, []byte("\n"), []byte("\r\n\r\n"))...))...)
+	harness.Succeeds(t, nil, importing(asWindowsSavesIt(whole))...)
 	checkHoldsFormat1(t, dir)
+
+	again := t.TempDir()
+	harness.Succeeds(t, nil, "import", saved(t, asWindowsSavesIt(harness.Succeeds(t, nil, "export", "--data", dir))), "--data", again)
+	checkHoldsFormat1(t, again)
 }

@@ -2,10 +2,7 @@ package dynamostore
 
 import (
 	"context"
-	"errors"
-	"slices"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
@@ -29,10 +26,10 @@ func (s *Store) Commit(ctx context.Context, writes ...store.Write) error {
 		case failedCondition(err):
 			return store.ErrConflict
 		case !wasTurnedAway(err):
-			return err
+			return classify(err)
 		}
 		if err := backoff.Wait(ctx, attempt); err != nil {
-			return err
+			return classify(err)
 		}
 	}
 }
@@ -40,6 +37,13 @@ func (s *Store) Commit(ctx context.Context, writes ...store.Write) error {
 func (s *Store) transactItem(w store.Write, version store.Version) types.TransactWriteItem {
 	const isAbsent = "attribute_not_exists(" + KeyAttribute + ")"
 	const isExpected = versionAttribute + " = :expected"
+	if w.Guard {
+		check := &types.ConditionCheck{TableName: s.table, Key: keyItem(w.Key), ConditionExpression: new(isAbsent)}
+		if w.Expect != 0 {
+			check.ConditionExpression, check.ExpressionAttributeValues = new(isExpected), item{":expected": number(w.Expect)}
+		}
+		return types.TransactWriteItem{ConditionCheck: check}
+	}
 	if w.Value == nil {
 		remove := &types.Delete{TableName: s.table, Key: keyItem(w.Key)}
 		if w.Expect != store.AnyVersion {
@@ -63,7 +67,7 @@ func (s *Store) transactItem(w store.Write, version store.Version) types.Transac
 // send writes one item without a transaction, which would cost double.
 func (s *Store) send(ctx context.Context, items []types.TransactWriteItem) (err error) {
 	switch put, remove := items[0].Put, items[0].Delete; {
-	case len(items) > 1:
+	case len(items) > 1 || items[0].ConditionCheck != nil:
 		_, err = s.db.TransactWriteItems(ctx, &dynamodb.TransactWriteItemsInput{TransactItems: items})
 	case put != nil:
 		_, err = s.db.PutItem(ctx, &dynamodb.PutItemInput{
@@ -77,22 +81,4 @@ func (s *Store) send(ctx context.Context, items []types.TransactWriteItem) (err 
 		})
 	}
 	return err
-}
-
-func failedCondition(err error) bool {
-	_, failed := errors.AsType[*types.ConditionalCheckFailedException](err)
-	return failed || cancelledFor(err, "ConditionalCheckFailed")
-}
-
-// wasTurnedAway reports a write that met another transaction or a limit. Nothing was written, and the SDK does not retry it.
-func wasTurnedAway(err error) bool {
-	_, conflict := errors.AsType[*types.TransactionConflictException](err)
-	return conflict || cancelledFor(err, "TransactionConflict", "ThrottlingError", "ProvisionedThroughputExceeded")
-}
-
-func cancelledFor(err error, codes ...string) bool {
-	cancelled, ok := errors.AsType[*types.TransactionCanceledException](err)
-	return ok && slices.ContainsFunc(cancelled.CancellationReasons, func(r types.CancellationReason) bool {
-		return slices.Contains(codes, aws.ToString(r.Code))
-	})
 }

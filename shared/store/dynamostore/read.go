@@ -29,7 +29,7 @@ func (s *Store) Get(ctx context.Context, keys ...store.Key) ([]store.Record, err
 	for i, key := range keys {
 		records[i] = found[key]
 	}
-	return records, err
+	return records, classify(err)
 }
 
 func (s *Store) getBatch(ctx context.Context, keys []store.Key) (items []item, err error) {
@@ -79,7 +79,7 @@ func (s *Store) Scan(ctx context.Context, r store.Range, limit int) ([]store.Hit
 	defer cancel()
 	hits, err := gather(s.shardsOf(r.Index), func(shard int) ([]store.Hit, error) { return s.scanShard(ctx, r, shard, limit) })
 	slices.SortFunc(hits, r.Compare)
-	return hits[:min(limit, len(hits))], err
+	return hits[:min(limit, len(hits))], classify(err)
 }
 
 func (s *Store) scanShard(ctx context.Context, r store.Range, shard, limit int) (hits []store.Hit, err error) {

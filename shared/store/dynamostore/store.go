@@ -46,5 +46,8 @@ func New(config aws.Config, table string, shards int) *Store {
 	return &Store{config: config, db: dynamodb.NewFromConfig(config), table: &table, shards: max(shards, DefaultShards)}
 }
 
+// Space implements store.Store. A table does not fill up.
+func (*Store) Space() store.Space { return store.Ample }
+
 // Traits implements store.Store.
 func (*Store) Traits() store.Traits { return store.Traits{Lag: indexLag, Frugal: true} }

@@ -20,8 +20,15 @@ type update struct {
 // Commit implements store.Store. It does not give up when ctx ends, since a sync is short and its outcome matters.
 func (s *Store) Commit(ctx context.Context, writes ...store.Write) error {
 	g, err := s.enqueue(writes)
-	if g == nil || store.IsDeferring(ctx) {
+	if err != nil || store.IsDeferring(ctx) {
 		return err
+	}
+	return s.awaitSync(g)
+}
+
+func (s *Store) awaitSync(g *group) error {
+	if g == nil {
+		return nil
 	}
 	select {
 	case <-g.synced:
@@ -51,7 +58,7 @@ func (s *Store) enqueue(writes []store.Write) (*group, error) {
 	}
 	defer s.mu.Unlock()
 	for i, w := range writes {
-		if have := current[i].Version; have != w.Expect && (w.Value != nil || have != 0 && w.Expect != store.AnyVersion) {
+		if have := current[i].Version; have != w.Expect && (w.Guard || w.Value != nil || have != 0 && w.Expect != store.AnyVersion) {
 			return nil, store.ErrConflict
 		}
 	}
@@ -61,7 +68,7 @@ func (s *Store) enqueue(writes []store.Write) (*group, error) {
 		if w.Value != nil {
 			after = &stored{store.Record{Version: version, Value: w.Value}, w.Entries, w.Tally}
 		}
-		if after != current[i] {
+		if after != current[i] && !w.Guard {
 			s.stage(update{w.Key, current[i], after})
 		}
 	}

@@ -3,19 +3,18 @@ package pebblestore
 import (
 	"context"
 	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
-	"factbus/shared/refusal"
 	"factbus/shared/store"
 )
 
 const (
 	largestReserve  = 256 << 20
+	leastFree       = 2 * uint64(len(zeroes)) // for the log to grow
 	measureEvery    = 100 * time.Millisecond
 	measureEachSize = 256 << 10
 	reclaimEvery    = 2 * time.Second
@@ -46,25 +45,36 @@ func (d *disk) memtableSize() uint64 {
 	return min(largestMemtable, max(256<<10, d.usage.TotalBytes/64))
 }
 
-// checkRoom refuses new records first, so that work under way can still finish, and never refuses a delete.
-func (d *disk) checkRoom(writes []store.Write) error {
-	if !slices.ContainsFunc(writes, func(w store.Write) bool { return w.Value != nil }) {
-		return nil
-	}
+// usageAfter counts bytes that are about to be written, and measures the disk again if much has changed.
+func (d *disk) usageAfter(size int) vfs.DiskUsage {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	reserve := min(largestReserve, d.usage.TotalBytes/4) / 2
-	needed := reserve
-	for _, w := range writes {
-		if d.written += len(w.Value); w.Expect == 0 {
-			needed = 2 * reserve
-		}
-	}
-	if d.written > measureEachSize || time.Since(d.measured) > measureEvery {
+	if d.written += size; d.written > measureEachSize || time.Since(d.measured) > measureEvery {
 		d.measure()
 	}
-	if d.usage.AvailBytes < needed {
-		return refusal.New(refusal.Unavailable, "the disk of the bus's data folder is full, so this was not stored; its operator must free some space").After(10 * time.Second)
+	return d.usage
+}
+
+// Space implements store.Store.
+func (s *Store) Space() store.Space {
+	usage := s.disk.usageAfter(0)
+	switch reserve := min(largestReserve, usage.TotalBytes/4); {
+	case usage.AvailBytes < reserve/2:
+		return store.Scarce
+	case usage.AvailBytes < reserve:
+		return store.Low
+	}
+	return store.Ample
+}
+
+// checkRoom refuses writes that might not fit. It never refuses a delete.
+func (d *disk) checkRoom(writes []store.Write) error {
+	size := 0
+	for _, w := range writes {
+		size += len(w.Value)
+	}
+	if usage := d.usageAfter(size); size > 0 && usage.TotalBytes > 0 && usage.AvailBytes < leastFree+uint64(size) {
+		return store.ErrFull
 	}
 	return nil
 }

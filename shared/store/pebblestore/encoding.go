@@ -91,7 +91,7 @@ func parseStored(data []byte) *stored {
 	return r
 }
 
-func readRecord(db *pebble.DB, key store.Key) (*stored, error) {
+func readRecord(db pebble.Reader, key store.Key) (*stored, error) {
 	data, closer, err := db.Get(appendRecordKey(nil, key))
 	if errors.Is(err, pebble.ErrNotFound) {
 		return absent, nil

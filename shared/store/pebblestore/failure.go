@@ -8,19 +8,33 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
+
+	"github.com/cockroachdb/pebble/v2"
+
+	"factbus/shared/store"
 )
 
 // fail stops the store for good. After a failed sync nobody knows what the disk holds, and only a restart finds out.
 func (s *Store) fail(cause error) {
 	s.failOnce.Do(func() {
 		s.failure = explain(s.dir, cause)
+		if !pebble.IsCorruptionError(cause) { // a restart may mend anything else
+			s.failure = passing{s.failure}
+		}
 		close(s.failed)
 	})
 }
 
+// passing marks a failure as store.ErrUnavailable, and keeps its words.
+type passing struct{ error }
+
+func (p passing) Unwrap() []error { return []error{p.error, store.ErrUnavailable} }
+
 func explain(dir string, cause error) error {
 	const sharingViolation = syscall.Errno(32) // on Windows
 	switch {
+	case pebble.IsCorruptionError(cause):
+		return fmt.Errorf("the data folder %s is damaged; import a backup into a new one: %w", dir, cause)
 	case errors.Is(cause, syscall.ENOSPC), errors.Is(cause, syscall.EDQUOT), strings.Contains(cause.Error(), syscall.ENOSPC.Error()):
 		return fmt.Errorf("the disk of the data folder %s is full; free some space and start again, and all that was acknowledged will be there: %w", dir, cause)
 	case errors.Is(cause, syscall.EAGAIN), runtime.GOOS == "windows" && errors.Is(cause, sharingViolation):

@@ -91,9 +91,13 @@ func (s *Store) Scan(_ context.Context, r store.Range, limit int) (hits []store.
 }
 
 func (s *Store) scanDisk(r store.Range, limit int) ([]store.Hit, error) {
+	return readEntries(s.db, r, limit)
+}
+
+func readEntries(db pebble.Reader, r store.Range, limit int) ([]store.Hit, error) {
 	lower := appendEntryKey(nil, store.Entry{Index: r.Index, Partition: r.Partition, Sort: r.From})
 	upper := appendEntryKey(nil, store.Entry{Index: r.Index, Partition: r.Partition, Sort: r.To})
-	entries, err := s.db.NewIter(&pebble.IterOptions{LowerBound: lower, UpperBound: upper})
+	entries, err := db.NewIter(&pebble.IterOptions{LowerBound: lower, UpperBound: upper})
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,7 @@
 package pebblestore
 
 import (
-	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -18,7 +18,7 @@ const (
 	largestMemtable = 32 << 20
 )
 
-var errClosed = errors.New("pebblestore: closed")
+var errClosed = fmt.Errorf("pebblestore: closed: %w", store.ErrUnavailable)
 
 // Store implements store.Store and store.Tallier.
 type Store struct {
@@ -96,6 +96,8 @@ func (s *Store) open(files vfs.FS) error {
 		L0CompactionThreshold: 10, // reads are mostly of recent records, which are in memory, so rewrite less often
 		L0StopWritesThreshold: 100,
 		Logger:                logger{s},
+		// By default Pebble would end in Fatalf, and the read that met the damage would never return.
+		EventListener: &pebble.EventListener{DataCorruption: func(found pebble.DataCorruptionInfo) { s.fail(found.Details) }},
 	}
 	options.Levels[0].FilterPolicy = bloom.FilterPolicy(10) // every publish looks up ids that are absent
 	options.Experimental.SpanPolicyFunc = splitByKind
@@ -112,11 +114,22 @@ func (s *Store) open(files vfs.FS) error {
 // Traits implements store.Store.
 func (*Store) Traits() store.Traits { return store.Traits{} }
 
-// Failed closes when a write to the disk has failed. Nothing more is then acknowledged, and Close says why.
+// Failed closes when a write to the disk has failed, or a read has met damage. Nothing more is then acknowledged, and Close says why.
 func (s *Store) Failed() <-chan struct{} { return s.failed }
 
 // Close finishes the commits under way and releases the folder.
 func (s *Store) Close() error {
+	done := make(chan error, 1)
+	go s.guard(func() { done <- s.close() })
+	select {
+	case <-s.failed: // Pebble cannot be closed after a fatal error
+	case err := <-done:
+		s.failOnce.Do(func() { s.failure = err })
+	}
+	return s.failure
+}
+
+func (s *Store) close() error {
 	s.inUse.Lock()
 	defer s.inUse.Unlock()
 	if s.closed {
@@ -124,17 +137,8 @@ func (s *Store) Close() error {
 	}
 	s.closed = true
 	close(s.stopping)
-	done := make(chan error, 1)
-	go s.guard(func() {
-		s.background.Wait()
-		done <- s.db.Close()
-	})
-	select {
-	case <-s.failed: // Pebble cannot be closed after a fatal error
-		return s.failure
-	case err := <-done:
-		return err
-	}
+	s.background.Wait()
+	return s.db.Close()
 }
 
 // use keeps the store open until the caller calls s.inUse.RUnlock.

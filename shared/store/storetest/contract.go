@@ -19,6 +19,7 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 	for name, check := range map[string]func(subject){
 		"get returns records in the order asked":   getsInOrder,
 		"a commit needs the versions that it read": checksVersions,
+		"a guard is checked, and changes nothing":  guards,
 		"a commit is all or nothing":               isAtomic,
 		"a record made again has a new version":    neverReusesVersions,
 		"racing commits lose no update":            losesNoUpdate,
@@ -93,6 +94,25 @@ func checksVersions(s subject) {
 	s.commit(store.ErrConflict, update)
 	s.commit(nil)
 	s.holds("a", "")
+}
+
+func guards(s subject) {
+	guard := func(key store.Key) store.Write { return store.Write{Key: key, Expect: s.get(key).Version, Guard: true} }
+	s.commit(nil, s.put("parent", "1"))
+	present, absent := guard("parent"), guard("other")
+	s.commit(nil, s.put("child", "1"), present, absent)
+	s.commit(nil, s.put("child", "2"), present) // so its version has not moved
+	s.holds("parent", "1")
+	s.holds("other", "")
+
+	s.commit(nil, s.put("parent", "2"), s.put("other", "1"))
+	s.commit(store.ErrConflict, s.put("child", "3"), present)
+	s.commit(store.ErrConflict, s.put("child", "3"), absent)
+	present = guard("parent")
+	s.commit(nil, store.Write{Key: "parent", Expect: store.AnyVersion})
+	s.commit(store.ErrConflict, s.put("child", "3"), present)
+	s.commit(store.ErrConflict, present)
+	s.holds("child", "2")
 }
 
 func isAtomic(s subject) {

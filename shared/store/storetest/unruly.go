@@ -3,6 +3,7 @@ package storetest
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -12,13 +13,14 @@ import (
 )
 
 // ErrInjected is the failure that an Unruly store makes up.
-var ErrInjected = errors.New("storetest: injected failure")
+var ErrInjected = fmt.Errorf("storetest: injected failure: %w", store.ErrUnavailable)
 
 // Unruly behaves as DynamoDB may and moto never does: its indexes lag, calls fail, and answers are lost.
 type Unruly struct {
 	store.Store
-	Lag time.Duration
-	Now func() time.Time
+	Lag  time.Duration
+	Now  func() time.Time
+	Room store.Space
 
 	mu      sync.Mutex
 	chance  float64
@@ -41,6 +43,9 @@ func (u *Unruly) fails() bool {
 
 // Traits implements store.Store. A store that lags is frugal too, as DynamoDB is.
 func (u *Unruly) Traits() store.Traits { return store.Traits{Lag: u.Lag, Frugal: u.Lag > 0} }
+
+// Space implements store.Store.
+func (u *Unruly) Space() store.Space { return u.Room }
 
 // Get implements store.Store.
 func (u *Unruly) Get(ctx context.Context, keys ...store.Key) ([]store.Record, error) {

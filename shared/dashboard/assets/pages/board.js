@@ -1,11 +1,9 @@
 import { getPage } from "../api.js";
 import { h, withFields } from "../dom.js";
-import { clawName, remark, when } from "../parts/labels.js";
+import { clawName, remark, stateWord, when } from "../parts/labels.js";
 import { checkbox, heading } from "../parts/layout.js";
 import { go, href } from "../place.js";
 import { t } from "../text/language.js";
-import { word } from "../text/words.js";
-
 export const states = ["created", "published", "claimed", "resolved", "dead"];
 const cardsInColumn = 12;
 
@@ -31,18 +29,18 @@ export const boardPage = {
       h(
         "div.board",
         {},
-        columns.map(({ state, items, next }) => column(state, items, Boolean(next), href("facts", "", { ...filter, state }))),
+        columns.map(({ state, items, next }) => column(state, stateWord(state, !query.has("all")), items, Boolean(next), href("facts", "", { ...filter, state }))),
       ),
     ];
   },
 };
 
-/** @type {(state: string, facts: Fact[], hasMore: boolean, listLink: string) => Child} */
-const column = (state, facts, hasMore, listLink) =>
+/** @type {(state: string, title: string, facts: Fact[], hasMore: boolean, listLink: string) => Child} */
+const column = (state, title, facts, hasMore, listLink) =>
   h(
     "section",
-    { "aria-label": word(state) },
-    h("h2", {}, h("span.dot", { "data-tone": state }), word(state), h("span.muted", {}, facts.length, hasMore && "+")),
+    { "aria-label": title },
+    h("h2", {}, h("span.dot", { "data-tone": state }), title, h("span.muted", {}, facts.length, hasMore && "+")),
     facts.map(factCard),
     facts.length > 0 && h("a.all", { href: listLink }, t("Show all")),
   );

@@ -1,11 +1,11 @@
 import { get, getPage, getText, isRefusal, path } from "../api.js";
 import { h } from "../dom.js";
 import { cancelButton, redispatchButton, voteButtons } from "../parts/actions.js";
-import { acceptedAt, badge, chips, clawLink, factLink, stateBadge, when } from "../parts/labels.js";
+import { acceptedAt, badge, chips, clawLink, factLink, grewOld, stateBadge, when } from "../parts/labels.js";
 import { card, heading, properties } from "../parts/layout.js";
 import { timeline } from "../parts/timeline.js";
 import { whyCard } from "../parts/why.js";
-import { dateAndTime, roughDuration } from "../text/format.js";
+import { dateAndTime } from "../text/format.js";
 import { jsonBlock, member } from "../text/json.js";
 import { phrase, t } from "../text/language.js";
 import { word } from "../text/words.js";
@@ -49,10 +49,11 @@ export const factPage = {
 /** @param {Fact} fact */
 const work = (fact) =>
   properties([
-    [t("State"), [stateBadge(fact), " ", fact.dead_reason && `${word(fact.dead_reason)} · `, when(fact.state_since)]],
+    [t("State"), [stateBadge(fact), " ", fact.dead_reason && !grewOld(fact) && `${word(fact.dead_reason)} · `, when(fact.state_since)]],
     [t("Holder"), clawLink(fact.claimed_by)],
     [t("Progress"), fact.progress],
     [t("Lease ends"), fact.lease_expires_at ? when(fact.lease_expires_at) : ""],
+    [t("Expires"), fact.expires_at ? when(fact.expires_at) : ""],
     [t("Attempts"), fact.mode === "exclusive" && t("{0} (failure limit: {1})", fact.attempt, fact.max_attempts)],
     [t("Last error"), fact.last_error && h("pre.error", {}, fact.last_error)],
   ]);
@@ -65,7 +66,7 @@ const details = (fact) =>
     [t("Accepted"), dateAndTime(acceptedAt(fact))],
     [t("Kind"), `${fact.semantic_kind} · ${fact.mode}`],
     [t("Priority"), fact.effective_priority === fact.priority ? fact.priority : t("{0}, aged from {1}", fact.effective_priority, fact.priority)],
-    [t("Time to live"), roughDuration(fact.ttl_seconds)],
+    
     [t("Capabilities needed"), chips(fact.need_capabilities)],
     [t("Domain tags"), chips(fact.domain_tags)],
     [t("Subject"), fact.subject_key],

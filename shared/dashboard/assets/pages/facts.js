@@ -1,12 +1,11 @@
 import { getPage, isRefusal, messageOf } from "../api.js";
 import { h, withFields } from "../dom.js";
 import { factTable } from "../parts/facttable.js";
-import { clawName } from "../parts/labels.js";
+import { clawName, stateWord } from "../parts/labels.js";
 import { checkbox, empty, field, heading, select } from "../parts/layout.js";
 import { go, href } from "../place.js";
 import { names } from "../session.js";
 import { t } from "../text/language.js";
-import { word } from "../text/words.js";
 import { states } from "./board.js";
 
 /** The page's query is that of GET /facts. @type {Page} */
@@ -54,7 +53,7 @@ function filters(query) {
     "form.filters",
     { onsubmit: apply, onchange: apply },
     field(t("Type"), input("fact_type", { placeholder: "code.*" })),
-    field(t("State"), choice("state", states, word)),
+    field(t("State"), choice("state", [...states, "expired"], (state) => stateWord(state, query.get("only_tasks") === "true"))),
     field(t("Publisher"), choice("source_claw_id", clawIDs, clawName)),
     field(t("Holder"), choice("claimed_by", clawIDs, clawName)),
     field(t("Parent"), input("parent_fact_id")),

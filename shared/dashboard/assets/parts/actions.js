@@ -7,7 +7,7 @@ import { reload } from "../screen.js";
 import { may } from "../session.js";
 import { t } from "../text/language.js";
 import { openDialog, toast } from "./dialog.js";
-import { clawName, hasEnded, shortID } from "./labels.js";
+import { clawName, grewOld, hasEnded, shortID } from "./labels.js";
 
 /** @type {(label: string, done: string, act: () => Promise<unknown>) => Child} */
 function button(label, done, act) {
@@ -61,6 +61,7 @@ export const cancelButton = (fact) =>
 /** @param {Fact} fact */
 export const redispatchButton = (fact) =>
   fact.state === "dead" &&
+  !grewOld(fact) &&
   may("admin") &&
   askingButton({
     verb: t("Redispatch"),

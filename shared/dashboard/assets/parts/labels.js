@@ -20,10 +20,16 @@ export const acceptedAt = (fact) => fact.sequence_number / 1e6;
 /** @type {(tone: string, label?: string) => Child} */
 export const badge = (tone, label = word(tone)) => h("span.badge", { "data-tone": tone }, label);
 
+/** @param {Fact} fact */
+export const grewOld = (fact) => !isTask(fact) && fact.dead_reason === "ttl_expired";
+
+/** A published fact waits for somebody only if it is a task. @type {(state: string, onlyTasks: boolean) => string} */
+export const stateWord = (state, onlyTasks) => (state === "published" && !onlyTasks ? t("Published") : word(state));
+
 /** Nobody is waited for by a fact that is no task, and its expiry is no fault. @param {Fact} fact */
 export function stateBadge(fact) {
   if (!isTask(fact) && fact.state === "published") return badge("note", t("Published"));
-  if (!isTask(fact) && fact.dead_reason === "ttl_expired") return badge("expired");
+  if (grewOld(fact)) return badge("expired");
   return badge(fact.state);
 }
 

@@ -38,7 +38,7 @@ export function openPublish() {
         field(t("Capabilities needed"), h("input", { name: "need_capabilities", placeholder: "review, python" })),
         field(t("Domain tags"), h("input", { name: "domain_tags" })),
         field(t("Priority (0 is most urgent)"), h("input", { name: "priority", type: "number", min: 0, max: 7, value: 3, required: true })),
-        field(t("Time to live, in seconds"), h("input", { name: "ttl_seconds", type: "number", min: 10, value: 300, required: true })),
+        field(t("Time to live, in seconds"), h("input", { name: "ttl_seconds", type: "number", min: 10, placeholder: t("A request waits a week") })),
       ),
     ],
     submit: (fields) => publish(fields, openedAt),
@@ -57,7 +57,8 @@ async function publish({ payload = "{}", ...fields }, createdAt) {
     need_capabilities: list(fields.need_capabilities),
     domain_tags: list(fields.domain_tags),
     priority: Number(fields.priority),
-    ttl_seconds: Number(fields.ttl_seconds),
+    ttl_seconds: fields.ttl_seconds ? Number(fields.ttl_seconds) : undefined,
+    firm_ttl: Boolean(fields.ttl_seconds),
     created_at: createdAt,
   };
   /** @type {Fact} */
