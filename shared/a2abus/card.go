@@ -35,7 +35,7 @@ func (s server) serveCard(w http.ResponseWriter, r *http.Request) error {
 		card.SecurityRequirements = a2a.SecurityRequirementsOptions{{"key": {}}}
 	}
 	text, err := a2av0.NewStaticAgentCardProducer(card).(a2asrv.AgentCardJSONProducer).CardJSON(ctx) // it serves both versions
-	if strings.HasPrefix(r.Header.Get(a2a.SvcParamVersion), "1.") {
+	if strings.HasPrefix(versionOf(r), "1.") {
 		text, err = json.Marshal(card)
 	}
 	if err != nil {

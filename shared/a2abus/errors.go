@@ -10,8 +10,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/errordetails"
 
-	"factbus/shared/jsonio"
-	"factbus/shared/protocol"
+	"factbus/shared/jsonrpc"
 	"factbus/shared/refusal"
 )
 
@@ -37,16 +36,24 @@ func refuse(kind error, format string, args ...any) error {
 	return a2a.NewError(kind, fmt.Sprintf(format, args...))
 }
 
-// envelope is as much of a JSON-RPC request as it takes to choose a version, or to refuse it.
-type envelope struct {
-	ID     protocol.JSON `json:"id"`
-	Method string        `json:"method"`
+// The codes that A2A adds to JSON-RPC's, for the calls that never reach the library.
+const (
+	unsupportedOperation   = -32004
+	unsupportedContentType = -32005
+	unsupportedVersion     = -32009
+)
+
+var kindOfCode = map[int]error{
+	jsonrpc.ParseError:     a2a.ErrParseError,
+	jsonrpc.InvalidRequest: a2a.ErrInvalidRequest,
+	jsonrpc.InvalidParams:  a2a.ErrInvalidParams,
+	unsupportedOperation:   a2a.ErrUnsupportedOperation,
+	unsupportedContentType: a2a.ErrUnsupportedContentType,
+	unsupportedVersion:     a2a.ErrVersionNotSupported,
 }
 
-func (e envelope) refuse(w http.ResponseWriter, code int, kind error, message string) {
-	details := []any{errordetails.NewErrorInfo(a2a.ErrorReason(kind), a2a.ProtocolDomain, nil)}
+func writeRefusal(w http.ResponseWriter, call jsonrpc.Request, why *jsonrpc.Error) {
+	why.Data = []any{errordetails.NewErrorInfo(a2a.ErrorReason(kindOfCode[why.Code]), a2a.ProtocolDomain, nil)}
 	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(jsonio.Encode(map[string]any{ // a client that has gone needs no answer
-		"jsonrpc": "2.0", "id": e.ID, "error": map[string]any{"code": code, "message": message, "data": details},
-	}))
+	_, _ = w.Write(call.Refusal(why)) // a client that has gone needs no answer
 }

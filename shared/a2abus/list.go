@@ -27,14 +27,14 @@ func place(f *protocol.Fact) string { return fmt.Sprintf("%020.0f%s", f.StateSin
 
 func (a agent) ListTasks(ctx context.Context, r *a2a.ListTasksRequest) (_ *a2a.ListTasksResponse, err error) {
 	defer a.translate(ctx, &err)
-	switch {
-	case r.PageSize < 0 || r.PageSize > largestPage:
-		return nil, refuse(a2a.ErrInvalidParams, "pageSize must be from 1 to %d", largestPage)
-	case !pageToken.MatchString(r.PageToken):
+	if !pageToken.MatchString(r.PageToken) {
 		return nil, refuse(a2a.ErrInvalidParams, "pageToken must be the nextPageToken of an earlier list")
 	}
+	if err := checkHistoryLength(r.HistoryLength); err != nil {
+		return nil, err
+	}
 	facts, err := a.recent(ctx, r.ContextID)
-	if err = cmp.Or(checkHistoryLength(r.HistoryLength), err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	facts = slices.DeleteFunc(facts, func(f *protocol.Fact) bool { return !a.owns(f) || !fits(r, f) })

@@ -3,22 +3,10 @@
 package a2abus
 
 import (
-	"bytes"
-	"io"
-	"net/http"
-	"regexp"
-	"slices"
-	"strings"
-	"time"
-
-	"github.com/a2aproject/a2a-go/v2/a2a"
-	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
 	"factbus/shared/api"
 	"factbus/shared/bus"
-	"factbus/shared/client"
-	"factbus/shared/jsonio"
 	"factbus/shared/protocol"
 )
 
@@ -54,43 +42,4 @@ func (home Home) Routes(b *bus.Bus) []api.Route {
 		card("/a2a", "The same as the bus's card"),
 		card("/a2a/{id}", "Show one capability's A2A card"),
 	}
-}
-
-var (
-	servedVersion    = regexp.MustCompile(`^((1\.0|0\.3)(\.\d+)?)?$`)
-	streamingMethods = []string{"SendStreamingMessage", "SubscribeToTask", "message/stream", "tasks/resubscribe"}
-)
-
-func (s server) serveCall(w http.ResponseWriter, r *http.Request) error {
-	body, err := api.ReadBody(w, r)
-	if err != nil {
-		return err
-	}
-	var call envelope
-	switch unread := jsonio.Decode(body, &call); { // the library refuses broken JSON
-	case unread != nil && !strings.Contains(r.Header.Get("Content-Type"), "json"):
-		call.refuse(w, -32005, a2a.ErrUnsupportedContentType, "send a JSON-RPC request as application/json")
-		return nil
-	case !servedVersion.MatchString(r.Header.Get(a2a.SvcParamVersion)):
-		call.refuse(w, -32009, a2a.ErrVersionNotSupported, "this bus speaks A2A 1.0 and 0.3; set A2A-Version to one of them")
-		return nil
-	case s.home == Function && slices.Contains(streamingMethods, call.Method):
-		call.refuse(w, -32004, a2a.ErrUnsupportedOperation, "this bus does not stream; send the message, and then get the task until it has ended")
-		return nil
-	}
-	claw, err := s.bus.Connect(r.Context(), protocol.ConnectRequest{
-		Name: "a2a", Description: "publishes the tasks of one key's A2A clients", Lasting: true, Filter: client.OwnFactsOnly(),
-	})
-	if err != nil {
-		return err
-	}
-	serve := a2asrv.NewJSONRPCHandler
-	if strings.Contains(call.Method, "/") { // surer than the header, which many 1.0 clients leave out
-		serve = a2av0.NewJSONRPCHandler
-	}
-	r.Header.Add("Accept", "application/json") // so that a stream which never starts is refused as plain JSON
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	a := agent{server: s, capability: r.PathValue("id"), who: protocol.Credentials{ClawID: claw.ClawID, Token: claw.Token}}
-	serve(a, a2asrv.WithTransportKeepAlive(15*time.Second)).ServeHTTP(w, r)
-	return nil
 }

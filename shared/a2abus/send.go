@@ -14,7 +14,10 @@ import (
 	"factbus/shared/worker"
 )
 
-const longestID = 200 // bytes, so that a message's or a context's fits a fact's keys
+const (
+	longestID      = 200 // bytes, so that a message's or a context's fits a fact's keys
+	mostReferences = 100 // each costs a read
+)
 
 func (a agent) SendMessage(ctx context.Context, r *a2a.SendMessageRequest) (_ a2a.SendMessageResult, err error) {
 	defer a.translate(ctx, &err)
@@ -61,6 +64,8 @@ func (a agent) check(ctx context.Context, r *a2a.SendMessageRequest) error {
 		return refuse(a2a.ErrInvalidParams, "the message's role must be ROLE_USER")
 	case len(m.ID) > longestID || len(m.ContextID) > longestID:
 		return refuse(a2a.ErrInvalidParams, "messageId and contextId must be text of at most %d bytes", longestID)
+	case len(m.ReferenceTasks) > mostReferences:
+		return refuse(a2a.ErrInvalidParams, "referenceTaskIds may name at most %d tasks", mostReferences)
 	case config.PushConfig != nil:
 		return noPush()
 	case m.TaskID != "":

@@ -69,9 +69,9 @@ func IsBare(p *a2a.Part) bool {
 	return p.Filename == "" && len(p.Metadata) == 0 && (p.MediaType == "" || p.MediaType == usual)
 }
 
-// encode undoes the library's escapes, which make markup six times larger.
+// encode uses the standard encoder, since jsonio would quote a json.Number. It undoes the escapes, which make markup six times larger.
 func encode(v any) protocol.JSON {
-	text := protocol.JSON(jsonio.Encode(v))
-	_ = text.Format() // it was just encoded
+	text, _ := json.Marshal(v)           // it was decoded from JSON
+	_ = (*protocol.JSON)(&text).Format() // it was just encoded
 	return text
 }
