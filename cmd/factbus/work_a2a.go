@@ -3,10 +3,13 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"factbus/shared/a2aagent"
+	"factbus/shared/protocol"
 	"factbus/shared/worker"
 )
 
@@ -24,6 +27,11 @@ func (h *handlerFlags) a2aHandler(cmd *cobra.Command, config *worker.Config) (wo
 	if !config.Filter.HasInterest() {
 		if config.Filter.CapabilityOffer = agent.Skills; len(agent.Skills) == 0 {
 			return nil, errors.New("the agent's card lists no skills; give its key in FACTBUS_A2A_KEY, or name what it does with --capability")
+		}
+		if len(agent.Skills) > protocol.MaxListItems {
+			config.Filter.CapabilityOffer = agent.Skills[:protocol.MaxListItems]
+			fmt.Fprintf(cmd.ErrOrStderr(), "factbus: a worker offers at most %d skills; start another with --capability for the rest: %s\n",
+				protocol.MaxListItems, oneLine(strings.Join(agent.Skills[protocol.MaxListItems:], ","), 500))
 		}
 	}
 	config.Name = cmp.Or(config.Name, oneLine(agent.Name, 60))

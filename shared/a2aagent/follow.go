@@ -4,11 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
-
-	"github.com/a2aproject/a2a-go/v2/a2a"
-	"github.com/a2aproject/a2a-go/v2/a2aevent"
 
 	"factbus/shared/pause"
 	"factbus/shared/protocol"
@@ -20,105 +16,130 @@ const (
 	longestPoll    = 5 * time.Second // OpenClaw allows 30 requests a minute
 	pollPatience   = 2 * time.Minute
 	cancelPatience = 3 * time.Second
+	quietPatience  = 3 * time.Second // for a stream that has no task, or a task in an unknown state
+	unknownPolls   = 4
 )
 
+var errQuiet = errors.New("its stream went quiet")
+
 // Handle implements worker.Handler. If it gives up on the agent's task for any reason, it cancels that.
-func (a *Agent) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, error) {
-	remote, err := a.send(ctx, task)
-	if err == nil {
-		remote, err = a.poll(ctx, task, remote)
-	}
-	if remote != nil && !remote.Status.State.Terminal() {
+func (a *Agent) Handle(ctx context.Context, task *worker.Task) (result protocol.JSON, _ error) {
+	remote := &remoteTask{endpoint: a.endpoint}
+	err := a.follow(ctx, task, remote)
+	if remote.id != "" && !remote.hasEnded() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cancelPatience)
 		defer cancel()
-		_, _ = a.client.CancelTask(ctx, &a2a.CancelTaskRequest{ID: remote.ID}) // some agents cannot, and there is no more to try
+		_, _ = a.onTask(ctx, cancelTask, remote.id) // some agents cannot, and there is no more to try
 	}
+	if err == nil && remote.state != completed {
+		return nil, fmt.Errorf("the A2A agent at %s left the task in the state %.40s\n%s", a.where, remote.state, remote.noteText())
+	}
+	if err == nil {
+		result, err = remote.result()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the A2A agent at %s gave no result\n%w", a.where, err)
+	}
+	a.rememberContext(task, remote.contextID)
+	return result, nil
+}
+
+// follow returns when the agent's task rests, or when there is no use in waiting for that.
+func (a *Agent) follow(ctx context.Context, task *worker.Task, remote *remoteTask) error {
+	err := a.listen(ctx, task, remote)
+	_, agentSaid := errors.AsType[*agentError](err)
 	switch {
-	case err != nil:
-		return nil, fmt.Errorf("the A2A agent at %s gave no result\n%w", a.host, withoutURL(err))
-	case remote.Status.State != a2a.TaskStateCompleted:
-		state := strings.ToLower(strings.TrimPrefix(remote.Status.State.String(), "TASK_STATE_"))
-		return nil, fmt.Errorf("the A2A agent at %s left the task in the state %s\n%s", a.host, state, noteOf(remote))
+	case remote.rests() || errors.Is(err, errTooLarge):
+		return err
+	case remote.id != "" && agentSaid: // an agent that fails in mid-stream may leave its task working for ever
+		if remote.missed = true; a.look(ctx, remote) == nil && remote.state == completed {
+			return nil
+		}
+		return err
+	case remote.id != "": // the task goes on without its stream
+		remote.missed = a.streams
+		return a.poll(ctx, task, remote)
+	case err != nil && !errors.Is(err, errQuiet):
+		return err
+	case remote.state != "":
+		return errors.New("its unfinished task has no id")
+	case !remote.answered:
+		return errors.New("it answered with neither a task nor a message")
 	}
-	return resultOf(remote), nil
+	remote.state = completed // an answer that needed no task
+	return nil
 }
 
-// rests reports whether the task will go no further by itself.
-func rests(task *a2a.Task) bool {
-	state := task.Status.State
-	return state.Terminal() || state == a2a.TaskStateInputRequired || state == a2a.TaskStateAuthRequired
-}
-
-// send starts the agent's task, and follows it for as long as a stream lasts. The client library
-// makes a plain send of it where the card offers no stream.
-func (a *Agent) send(ctx context.Context, task *worker.Task) (remote *a2a.Task, _ error) {
+// listen starts the agent's task, and takes in its events for as long as they come.
+func (a *Agent) listen(ctx context.Context, task *worker.Task, remote *remoteTask) error {
 	// A cancel needs the task's id, so the request outlives ctx a little until that has come.
-	lingering, hangUp := context.WithCancel(context.WithoutCancel(ctx))
-	defer hangUp()
+	lingering, hangUp := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer hangUp(nil)
 	unnamed, named := context.WithCancel(lingering)
 	defer named()
 	defer context.AfterFunc(ctx, func() {
-		time.AfterFunc(cancelPatience, hangUp)
+		time.AfterFunc(cancelPatience, named)
 		<-unnamed.Done()
-		hangUp()
+		hangUp(context.Cause(ctx))
 	})()
+	quiet := time.AfterFunc(quietPatience, func() { hangUp(errQuiet) })
+	quiet.Stop()
+	defer quiet.Stop()
 
-	request := &a2a.SendMessageRequest{Message: a.message(task), Config: &a2a.SendMessageConfig{ReturnImmediately: !a.streams}}
-	for event, err := range a.client.SendStreamingMessage(lingering, request) {
-		if err != nil && remote == nil {
-			return nil, err
+	body, err := a.send(lingering, a.message(task), a.streams)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	for text, err := range documents(body) {
+		var e *event
+		if err == nil {
+			e, err = readEvent(text)
 		}
-		if err != nil {
-			break // the task goes on without its stream
+		if err == nil {
+			err = remote.apply(e, a.streams || e.isMessage())
 		}
-		updated, err := apply(remote, event)
-		if err != nil {
-			break
+		if named(); err != nil || remote.rests() {
+			return err
 		}
-		remote = updated
-		if named(); rests(remote) {
-			break
+		if quiet.Stop(); remote.isUnknown() {
+			quiet.Reset(quietPatience)
 		}
 		report(task, remote)
 	}
-	if remote == nil {
-		return nil, errors.New("it answered with neither a task nor a message")
-	}
-	return remote, nil
-}
-
-func apply(task *a2a.Task, event a2a.Event) (*a2a.Task, error) {
-	switch event := event.(type) {
-	case *a2a.Task:
-		return event, nil
-	case *a2a.Message: // an answer that needed no task
-		return &a2a.Task{Status: a2a.TaskStatus{State: a2a.TaskStateCompleted, Message: event}}, nil
-	}
-	if task == nil {
-		task = &a2a.Task{ID: event.TaskInfo().TaskID, ContextID: event.TaskInfo().ContextID}
-	}
-	return a2aevent.ApplyShallowUpdate(task, event)
+	return nil
 }
 
 // poll rides out an agent that is away or busy, since the work may well be going on.
-func (a *Agent) poll(ctx context.Context, task *worker.Task, remote *a2a.Task) (*a2a.Task, error) {
-	for wait, heard := firstPoll, time.Now(); !rests(remote); wait = min(2*wait, longestPoll) {
+func (a *Agent) poll(ctx context.Context, task *worker.Task, remote *remoteTask) error {
+	heard, unknown := time.Now(), 0
+	for wait := firstPoll; !remote.rests() && unknown < unknownPolls; wait = min(2*wait, longestPoll) {
 		if err := pause.For(ctx, wait); err != nil {
-			return remote, err
+			return err
 		}
-		switch latest, err := a.client.GetTask(ctx, &a2a.GetTaskRequest{ID: remote.ID}); {
+		switch err := a.look(ctx, remote); {
 		case err == nil:
-			remote, heard = latest, time.Now()
+			if heard, unknown = time.Now(), unknown+1; !remote.isUnknown() {
+				unknown = 0
+			}
 			report(task, remote)
-		case errors.Is(err, a2a.ErrTaskNotFound) || time.Since(heard) > pollPatience:
-			return remote, err
+		case remote.rests() || isLasting(err) || time.Since(heard) > pollPatience:
+			return err
 		}
 	}
-	return remote, nil
+	return nil
 }
 
-func report(task *worker.Task, remote *a2a.Task) {
-	if note := noteOf(remote); note != "" && !rests(remote) {
+func (a *Agent) look(ctx context.Context, remote *remoteTask) error {
+	latest, err := a.onTask(ctx, getTask, remote.id)
+	if err != nil {
+		return err
+	}
+	return remote.apply(latest, false)
+}
+
+func report(task *worker.Task, remote *remoteTask) {
+	if note := remote.noteText(); note != "" && remote.id != "" && !remote.rests() {
 		task.Progress(note)
 	}
 }
