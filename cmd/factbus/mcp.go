@@ -35,6 +35,6 @@ A host that speaks HTTP needs no command: give it <bus URL>/mcp/NAME?capability_
 		} else if err != nil {
 			fmt.Fprintln(cmd.ErrOrStderr(), "factbus:", err)
 		}
-		return relay.Serve(cmd.Context())
+		return relay.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 	})
 }

@@ -48,20 +48,6 @@ func (b *Bus) lasting(ctx context.Context, r protocol.ConnectRequest, cursor *ru
 	})
 }
 
-// NoteRead notes that a lasting claw has been shown a fact, so that Sense does not tell that outcome again.
-func (b *Bus) NoteRead(ctx context.Context, who protocol.Credentials, f *protocol.Fact) error {
-	if f.SourceClawID != who.ClawID || f.Mode != protocol.Exclusive || !f.State.Ended() {
-		return nil
-	}
-	return b.run(ctx, func(t *tx) error {
-		c, err := t.authenticate(who)
-		if err == nil && c.Cursor.Settle(f.ID) {
-			t.saveClaw(c)
-		}
-		return err
-	})
-}
-
 // noteAwaited puts a new fact on its publisher's cursor in the fact's own commit, so that no crash can part them.
 func (t *tx) noteAwaited(source *rules.Claw, h *rules.Head) error {
 	noted, err := source.Await(h)

@@ -25,16 +25,15 @@ type Outcome struct {
 }
 
 // Sense tells a lasting claw of up to limit facts, and moves its cursor past them. It waits only while nothing is new.
-func (b *Bus) Sense(ctx context.Context, who protocol.Credentials, limit int, waitSeconds float64) (Sensed, error) {
-	claw, err := transact(ctx, b, func(t *tx) (*rules.Claw, error) { return t.authenticate(who) })
-	if err != nil {
-		return Sensed{}, err
-	}
+// A call that is cancelled stops waiting, and leaves the cursor where it was.
+func (b *Bus) Sense(ctx context.Context, call Call, limit int, waitSeconds float64) (Sensed, error) {
 	var s *sensing
-	err = b.wait(ctx, waitSeconds, &waiter{claw: claw.ID, filter: &claw.Filter}, func() (done bool, err error) {
+	err := b.wait(ctx, waitSeconds, &waiter{claw: call.claw.ID, filter: &call.claw.Filter}, func() (done bool, err error) {
 		s = &sensing{tx: b.begin(ctx), room: limit, bytes: protocol.MaxPageBytes / 4}
-		err = s.look(claw.ID)
-		return len(s.Outcomes)+len(s.Fresh) > 0, err
+		if err := s.look(call.claw.ID); err != nil {
+			return false, err
+		}
+		return len(s.Outcomes)+len(s.Fresh) > 0 || s.me.Cursor.IsCancelled(call.Call), nil
 	})
 	if err != nil {
 		return Sensed{}, err
@@ -43,7 +42,7 @@ func (b *Bus) Sense(ctx context.Context, who protocol.Credentials, limit int, wa
 	if err := cmp.Or(s.remind(), ctx.Err()); err != nil {
 		return Sensed{}, err
 	}
-	return s.Sensed, b.run(ctx, s.moveCursor)
+	return s.Sensed, b.moveCursor(ctx, call, s.advance)
 }
 
 // sensing is one look at the facts on a claw's behalf.
@@ -53,10 +52,11 @@ type sensing struct {
 	me          *rules.Claw
 	room, bytes int // what is left of the limit, and of the answer's size
 
-	settled []string // awaited facts that need no more watching
-	asked   []string // its broadcast requests that may yet be answered
-	shown   []string // the cursor's new marks
-	again   hitList  // the tasks to remind it of
+	settled []string      // awaited facts that need no more watching
+	asked   []string      // its broadcast requests that may yet be answered
+	shown   []string      // the cursor's new marks
+	told    rules.Telling // what a cancel of the call would take back
+	again   hitList       // the tasks to remind it of
 }
 
 func (s *sensing) look(claw string) error {
@@ -90,6 +90,7 @@ func (s *sensing) findOutcomes() {
 		case h.State.Ended() && !s.More:
 			if f, ok := s.whole(h); ok && s.fits(f) {
 				s.Outcomes, s.settled = append(s.Outcomes, s.outcome(f)), append(s.settled, id)
+				s.told.Outcomes = append(s.told.Outcomes, id)
 			}
 		}
 	}
@@ -105,10 +106,8 @@ func (s *sensing) outcome(task rules.Fact) Outcome {
 	return outcome
 }
 
-func (s *sensing) moveCursor(t *tx) error {
-	if c := t.claw(s.me.ID); c != nil && (c.Cursor.Settle(s.settled...) || !slices.Equal(c.Cursor.Shown, s.shown)) {
-		c.Cursor.Shown = s.shown
-		t.saveClaw(c)
-	}
-	return nil
+func (s *sensing) advance(c *rules.Cursor) (told rules.Telling, moved bool) {
+	moved = c.Settle(s.settled...) || !slices.Equal(c.Shown, s.shown)
+	c.Shown = s.shown
+	return s.told, moved
 }

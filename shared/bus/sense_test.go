@@ -35,10 +35,14 @@ func (l lasting) do(id string) {
 	must(l.w.Resolve(l.w.ctx, id, protocol.ResolveRequest{Hold: protocol.Hold{Credentials: l.Credentials}, Results: []protocol.Draft{result}}))
 }
 
+func (l lasting) call(id string) bus.Call {
+	return must(l.w.BeginCall(l.w.ctx, l.Credentials, bus.CallName{ID: id}))
+}
+
 // sense lets a lagging index catch up first.
 func (l lasting) sense(limit int) bus.Sensed {
 	l.w.pass(2 * time.Second)
-	return must(l.w.Sense(l.w.ctx, l.Credentials, limit, 0))
+	return must(l.w.Sense(l.w.ctx, l.call("any"), limit, 0))
 }
 
 func TestSenseTellsEveryTaskOnceAndThenReminds(t *testing.T) {
@@ -79,7 +83,7 @@ func TestSenseKeepsOutcomesHoweverLateItIsCalled(t *testing.T) {
 
 		gone, hangUp := context.WithCancel(w.ctx)
 		hangUp()
-		_, _ = w.Sense(gone, asker.Credentials, 10, 0) // its answer reaches nobody
+		_, _ = w.Sense(gone, asker.call("gone"), 10, 0) // its answer reaches nobody
 
 		first, second := asker.sense(1), asker.sense(1)
 		same(w, "first", []any{first.Outcomes[0].Task.ID, string(first.Outcomes[0].Results[0].Payload), first.More}, []any{done, `{"n":1}`, true})
@@ -94,7 +98,7 @@ func TestSenseTellsAResultOnlyWithItsOutcome(t *testing.T) {
 	sensed, read := asker.ask("doer"), asker.ask("doer")
 	doer.do(sensed)
 	doer.do(read)
-	w.ok(w.NoteRead(w.ctx, asker.Credentials, w.fact(read)))
+	w.ok(w.NoteRead(w.ctx, asker.call("read"), w.fact(read)))
 	got := asker.sense(10)
 	same(w, "outcomes and news", []any{len(got.Outcomes), got.Outcomes[0].Task.ID, len(got.Fresh)}, []any{1, sensed, 0})
 }

@@ -52,7 +52,7 @@ func (s *sensing) tell(pages hitPages, wanted func(rules.Fact) bool) (known hitL
 			case f.Source == s.me.ID:
 				known = append(known, hit)
 			case s.fits(f):
-				s.Fresh = append(s.Fresh, f.Show(s.Clock))
+				s.Fresh, s.told.Marks = append(s.Fresh, f.Show(s.Clock)), append(s.told.Marks, markOf(hit))
 			default:
 				return known, nil
 			}

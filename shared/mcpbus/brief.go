@@ -38,6 +38,9 @@ func briefOf(f *protocol.Fact, payloadBytes int) brief {
 	if len(f.Payload) > payloadBytes {
 		b.Payload, b.Cut = nil, payload.Shorten(payloadBytes, string(f.Payload[:payloadBytes+1])) // the rest need not be copied
 	}
+	if !f.IsTask() && f.DeadReason == protocol.TTLExpired { // it only grew old, and "dead" would read as a failure
+		b.State, b.DeadReason = "", ""
+	}
 	if f.Trust != protocol.Asserted {
 		b.Trust = f.Trust
 	}

@@ -31,6 +31,10 @@ func (c caller) query(in queryArguments) (any, error) {
 
 // read lets each of an agent's sessions wait for its own subtask. Sense would give the outcome to whichever asks first.
 func (c caller) read(id string, waitSeconds float64) (any, error) {
+	call, err := c.bus.BeginCall(c.ctx, c.who, c.call)
+	if err != nil {
+		return nil, err
+	}
 	f, err := c.bus.Fact(c.ctx, id, waitSeconds)
 	if err != nil {
 		return nil, err
@@ -43,5 +47,5 @@ func (c caller) read(id string, waitSeconds float64) (any, error) {
 		}
 		read.Results = append(read.Results, resultOf(result))
 	}
-	return read, c.bus.NoteRead(c.ctx, c.who, f)
+	return read, c.bus.NoteRead(c.ctx, call, f)
 }

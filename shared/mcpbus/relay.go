@@ -1,20 +1,28 @@
 package mcpbus
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
-	"net/http"
+	"sync"
+	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/sync/errgroup"
 
-	"factbus/shared/jsonio"
+	"factbus/shared/jsonrpc"
 	"factbus/shared/protocol"
-	"factbus/shared/refusal"
+)
+
+const (
+	callsAtOnce = 100
+	lastAnswers = 2 * time.Second // how long calls may go on once the host has left
 )
 
 // Relay serves the tools to a host that speaks only stdio, by passing each call to a bus's /mcp/{name}.
+// It answers all else itself, so a host can start before its bus does.
 type Relay struct {
 	BusURL, Key string
 	Claw        protocol.ConnectRequest
@@ -22,67 +30,68 @@ type Relay struct {
 
 // Check reaches the bus once, which also registers the claw.
 func (r Relay) Check(ctx context.Context) error {
-	return r.visit(ctx, func(*mcp.ClientSession) error { return nil })
-}
-
-// Serve runs until the host closes standard input, or ctx ends.
-func (r Relay) Serve(ctx context.Context) error {
-	err := newServer(r.call).Run(ctx, &mcp.StdioTransport{})
-	if ctx.Err() != nil || errors.Is(err, io.EOF) {
-		return nil
-	}
+	_, err := remote{Relay: r, ctx: ctx}.post(protocol.JSON("0"), "ping", struct{}{})
 	return err
 }
 
-func (r Relay) call(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, _ error) {
-	params := &mcp.CallToolParams{Name: request.Params.Name}
-	if len(request.Params.Arguments) > 0 {
-		params.Arguments = request.Params.Arguments
+// Serve answers each line of in, until that or ctx ends.
+func (r Relay) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	requests, abort := context.WithCancel(context.WithoutCancel(ctx))
+	defer abort()
+	host, leave := context.WithCancelCause(ctx)
+	lines := make(chan []byte)
+	go func() { leave(readLines(host, in, lines)) }()
+
+	e := exchange{backend: remote{Relay: r, ctx: requests, host: host, session: rand.Text()}}
+	var writing sync.Mutex
+	var calls errgroup.Group
+	calls.SetLimit(callsAtOnce)
+	for host.Err() == nil {
+		select {
+		case <-host.Done():
+		case line := <-lines:
+			calls.Go(func() (err error) {
+				if answer := e.answerLine(requests, line); answer != nil {
+					writing.Lock()
+					defer writing.Unlock()
+					_, err = out.Write(append(bytes.TrimSpace(answer), '\n'))
+				}
+				return err
+			})
+		}
 	}
-	err := r.visit(ctx, func(session *mcp.ClientSession) (err error) {
-		result, err = session.CallTool(ctx, params)
+	defer time.AfterFunc(lastAnswers, abort).Stop()
+	if err := calls.Wait(); err != nil || ctx.Err() != nil || errors.Is(context.Cause(host), io.EOF) {
 		return err
-	})
-	if err != nil {
-		return textResult(err.Error(), true), nil
 	}
-	return &mcp.CallToolResult{Content: result.Content, IsError: result.IsError}, nil
+	return context.Cause(host)
 }
 
-// visit has a session of its own, which is cheap, and leaves nothing to mend after the bus restarts.
-func (r Relay) visit(ctx context.Context, do func(*mcp.ClientSession) error) error {
-	session, err := mcp.NewClient(implementation(), nil).Connect(ctx, &mcp.StreamableClientTransport{
-		Endpoint: URL(r.BusURL, r.Claw), HTTPClient: &http.Client{Transport: keyed(r.Key)}, DisableStandaloneSSE: true,
-	}, nil)
-	if err == nil {
-		defer session.Close() //nolint:errcheck // the bus keeps no session
-		err = do(session)
+func (e exchange) answerLine(ctx context.Context, line []byte) []byte {
+	switch {
+	case len(line) > protocol.MaxRequestBytes:
+		return jsonrpc.Request{}.Refusal(jsonrpc.Errorf(jsonrpc.InvalidRequest, "the line is over the limit of 2 MiB; store the data elsewhere and send its URL"))
+	case len(bytes.TrimSpace(line)) == 0:
+		return nil
 	}
-	if refused, ok := errors.AsType[*refusal.Error](err); ok {
-		return refused
-	}
-	if err != nil {
-		return fmt.Errorf("the bus at %s did not answer: %w", r.BusURL, err)
-	}
-	return nil
+	return e.answer(ctx, line).body
 }
 
-// keyed adds a key to requests, and keeps the words of a refusal, which the library would drop.
-type keyed string
-
-func (key keyed) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	if key != "" {
-		request.Header.Set("Authorization", "Bearer "+string(key))
+// readLines keeps, of a line that is too long, only enough to show that it is.
+func readLines(ctx context.Context, in io.Reader, lines chan<- []byte) error {
+	reader := bufio.NewReaderSize(in, protocol.MaxRequestBytes+1)
+	for {
+		line, err := reader.ReadSlice('\n')
+		select {
+		case lines <- bytes.Clone(line):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		for errors.Is(err, bufio.ErrBufferFull) {
+			_, err = reader.ReadSlice('\n')
+		}
+		if err != nil {
+			return err
+		}
 	}
-	response, err := http.DefaultTransport.RoundTrip(request)
-	if err != nil || response.StatusCode <= http.StatusBadRequest {
-		return response, err
-	}
-	defer response.Body.Close()
-	refused := new(refusal.Error)
-	if text, _ := io.ReadAll(response.Body); jsonio.Decode(text, refused) != nil || refused.Code == "" {
-		return nil, errors.New(response.Status)
-	}
-	return nil, refused
 }

@@ -4,10 +4,7 @@ package mcpbus
 
 import (
 	"context"
-	_ "embed"
-	"encoding/json"
 	"net/http"
-	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -17,76 +14,76 @@ import (
 	"factbus/shared/protocol"
 )
 
-// declarations are what a model reads. Some hosts show it one tool alone, so each description stands by itself.
-//
-//go:embed tools.json
-var declarations []byte
+// sessionHeader keeps one session's request ids apart from another's. The bus gives out none, and the relay makes up its own.
+const sessionHeader = "Mcp-Session-Id"
 
-func implementation() *mcp.Implementation {
-	return &mcp.Implementation{Name: "factbus", Version: protocol.Version}
+// Routes declares /mcp/{name}. GET is there to be answered 405, by which a client knows that no stream is offered.
+func Routes(b *bus.Bus) []api.Route {
+	endpoint := api.Endpoint{Stream: func(w http.ResponseWriter, r *http.Request) error { return serve(b, w, r) }}
+	route := func(pattern, summary string) api.Route {
+		return api.Route{Pattern: pattern, Function: "mcp", Needs: protocol.Agent, Summary: summary, Endpoint: endpoint}
+	}
+	return []api.Route{
+		route("POST /mcp/{id}", "Serve MCP to the claw of this name"),
+		route("POST /mcp/{id}/{$}", "The same as /mcp/{id}"),
+		route("GET /mcp/{id}", "Tell an MCP client that there is no stream"),
+		route("GET /mcp/{id}/{$}", "The same as /mcp/{id}"),
+	}
 }
 
-// newServer offers the tools, with one handler behind them all.
-func newServer(handler mcp.ToolHandler) *mcp.Server {
-	var declared []*mcp.Tool
-	if err := json.Unmarshal(declarations, &declared); err != nil {
-		panic(err)
+func serve(b *bus.Bus, w http.ResponseWriter, r *http.Request) error {
+	claw, err := declaredClaw(r.PathValue("id"), r.URL.RawQuery)
+	if err != nil {
+		return err
 	}
-	server := mcp.NewServer(implementation(), &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
-	for _, tool := range declared {
-		server.AddTool(tool, handler)
+	who, err := b.Lasting(r.Context(), claw)
+	if err != nil {
+		return err
 	}
-	return server
+	if r.Method != http.MethodPost {
+		w.Header().Set("Allow", http.MethodPost)
+		w.WriteHeader(http.StatusMethodNotAllowed)
+		return nil
+	}
+	body, err := api.ReadBody(w, r)
+	if err != nil {
+		return err
+	}
+	c := caller{bus: b, who: who, ctx: r.Context(), call: bus.CallName{Session: r.Header.Get(sessionHeader)}}
+	out := exchange{c, r.Header}.answer(r.Context(), body)
+	if out.body != nil {
+		w.Header().Set("Content-Type", "application/json")
+	}
+	w.WriteHeader(out.status)
+	_, _ = w.Write(out.body) // a client that has gone needs no answer
+	return nil
 }
 
 // caller is the claw behind one request.
 type caller struct {
-	bus *bus.Bus
-	who protocol.Credentials
-	ctx context.Context // the HTTP request's, since the library's own outlives a client that hangs up
-}
-
-type callerKey struct{}
-
-// web keeps no session, so any process can answer any request.
-var web = sync.OnceValue(func() http.Handler {
-	server := newServer(callTool)
-	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
-		Stateless:                  true,
-		JSONResponse:               true,
-		MaxRequestBodyBytes:        protocol.MaxRequestBytes,
-		DisableLocalhostProtection: true, // the pass has seen to that, and lets a bus with keys stand behind a proxy
-	})
-})
-
-// Routes declares /mcp/{name}. GET is there to be answered 405, by which a client knows that no stream is offered.
-func Routes(b *bus.Bus) []api.Route {
-	serve := api.Endpoint{Stream: func(w http.ResponseWriter, r *http.Request) error {
-		claw, err := declaredClaw(r.PathValue("id"), r.URL.RawQuery)
-		if err != nil {
-			return err
-		}
-		who, err := b.Lasting(r.Context(), claw)
-		if err != nil {
-			return err
-		}
-		web().ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, caller{b, who, r.Context()})))
-		return nil
-	}}
-	return []api.Route{
-		{Pattern: "POST /mcp/{id}", Function: "mcp", Needs: protocol.Agent, Summary: "Serve MCP to the claw of this name", Endpoint: serve},
-		{Pattern: "GET /mcp/{id}", Function: "mcp", Needs: protocol.Agent, Summary: "Tell an MCP client that there is no stream", Endpoint: serve},
-	}
+	bus  *bus.Bus
+	who  protocol.Credentials
+	call bus.CallName
+	ctx  context.Context // the HTTP request's, since the library's own outlives a client that hangs up
 }
 
 // callTool gives a refusal to the model as the tool's answer, since it says what to do.
-func callTool(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	c := ctx.Value(callerKey{}).(caller)
-	answer, err := tools[request.Params.Name](c, request.Params.Arguments)
-	if err == nil {
-		return textResult(string(jsonio.Encode(answer)), false), nil
+func (c caller) callTool(id protocol.JSON, name string, arguments protocol.JSON) *mcp.CallToolResult {
+	c.call.ID = string(id)
+	answer, err := tools[name](c, arguments)
+	if err != nil {
+		return textResult(c.bus.Refuse(c.ctx, "a tool", err).Message, true)
 	}
-	return textResult(c.bus.Refuse(c.ctx, "a tool", err).Message, true), nil
+	return textResult(string(jsonio.Encode(answer)), false)
+}
+
+// cancel outlives its request, since a host need not wait for the answer to a notification.
+func (c caller) cancel(id protocol.JSON) error {
+	c.call.ID = string(id)
+	if err := c.bus.CancelCall(context.WithoutCancel(c.ctx), c.who, c.call); err != nil {
+		return c.bus.Refuse(c.ctx, "a cancel", err)
+	}
+	return nil
 }
 
 func textResult(text string, isError bool) *mcp.CallToolResult {

@@ -3,7 +3,6 @@ package mcpbus
 import (
 	"time"
 
-	"factbus/shared/jsonio"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
@@ -25,29 +24,47 @@ var tools = map[string]tool{
 func taking[In any](do func(caller, In) (any, error)) tool {
 	return func(c caller, arguments []byte) (any, error) {
 		var in In
-		if len(arguments) > 0 {
-			if err := jsonio.Decode(arguments, &in); err != nil {
-				return nil, err
-			}
+		if err := readArguments(arguments, &in); err != nil {
+			return nil, err
 		}
 		return do(c, in)
 	}
 }
 
-// aboutFact is the arguments of the tools that act on one fact.
-type aboutFact struct {
-	ID      string           `json:"fact_id"`
-	Results []protocol.Draft `json:"result_facts"`
-	Action  string           `json:"action"`
+// Each tool has a type with only the arguments that it reads, so that any other is refused.
+type (
+	aboutFact struct {
+		ID string `json:"fact_id"`
+	}
+	resolveArguments struct {
+		ID      string           `json:"fact_id"`
+		Results []protocol.Draft `json:"result_facts"`
+	}
+	validateArguments struct {
+		ID     string `json:"fact_id"`
+		Action string `json:"action"`
+	}
+	schemaArguments struct {
+		Type string `json:"fact_type"`
+	}
+)
+
+// withFirmTTL marks a time to live as chosen, since no MCP host fills in a default as the plugin does.
+func withFirmTTL(d protocol.Draft) protocol.Draft {
+	d.FirmTTL = d.TTLSeconds != nil
+	return d
 }
 
 func (c caller) publish(d protocol.Draft) (any, error) {
-	f, _, err := c.bus.Publish(c.ctx, protocol.PublishRequest{Draft: d, SourceClawID: c.who.ClawID, Token: c.who.Token})
+	f, _, err := c.bus.Publish(c.ctx, protocol.PublishRequest{Draft: withFirmTTL(d), SourceClawID: c.who.ClawID, Token: c.who.Token})
 	if err != nil {
 		return nil, err
 	}
 	return protocol.Receipt{Success: true, FactID: f.ID, State: f.State}, nil
 }
+
+const alreadyHeld = "You already held this task, perhaps in another session that is still working on it. Its lease is renewed. " +
+	"If this session did not claim it before, leave it alone: only the first result is kept."
 
 // claim renews a claim that the caller already holds, since the eight tools have no other way to.
 func (c caller) claim(in aboutFact) (any, error) {
@@ -56,27 +73,36 @@ func (c caller) claim(in aboutFact) (any, error) {
 		return nil, err
 	}
 	var receipt protocol.Receipt
-	if f.State == protocol.Claimed && *f.ClaimedBy == c.who.ClawID {
+	held := f.State == protocol.Claimed && *f.ClaimedBy == c.who.ClawID
+	if held {
 		receipt, err = c.bus.Renew(c.ctx, in.ID, protocol.RenewRequest{Hold: c.hold()})
 	} else {
 		receipt, err = c.bus.Claim(c.ctx, in.ID, protocol.ClaimRequest{Credentials: c.who})
 	}
+	var warning string
+	if held = held || receipt.AlreadyHeld; held {
+		warning = alreadyHeld
+	}
 	return struct {
 		protocol.Receipt
+		Warning string        `json:"warning,omitzero"`
 		Seconds int64         `json:"seconds_left"`
 		Payload protocol.JSON `json:"payload"`
-	}{protocol.Receipt{Success: true, FactID: in.ID, ClaimedBy: receipt.ClaimedBy}, int64(receipt.LeaseExpiresAt) - time.Now().Unix(), f.Payload}, err
+	}{protocol.Receipt{Success: true, FactID: in.ID, ClaimedBy: receipt.ClaimedBy, AlreadyHeld: held}, warning, int64(receipt.LeaseExpiresAt) - time.Now().Unix(), f.Payload}, err
 }
 
 func (c caller) hold() protocol.Hold { return protocol.Hold{Credentials: c.who} }
 
 func (c caller) release(in aboutFact) (any, error) { return c.bus.Release(c.ctx, in.ID, c.hold()) }
 
-func (c caller) resolve(in aboutFact) (any, error) {
+func (c caller) resolve(in resolveArguments) (any, error) {
+	for i, result := range in.Results {
+		in.Results[i] = withFirmTTL(result)
+	}
 	return c.bus.Resolve(c.ctx, in.ID, protocol.ResolveRequest{Hold: c.hold(), Results: in.Results})
 }
 
-func (c caller) validate(in aboutFact) (any, error) {
+func (c caller) validate(in validateArguments) (any, error) {
 	switch in.Action {
 	case "corroborate":
 		return c.bus.Corroborate(c.ctx, in.ID, c.who)
@@ -87,7 +113,7 @@ func (c caller) validate(in aboutFact) (any, error) {
 }
 
 // schema leaves out the summary of the fields, which says again what the schema says.
-func (c caller) schema(in protocol.Draft) (any, error) {
+func (c caller) schema(in schemaArguments) (any, error) {
 	s, err := c.bus.Schema(c.ctx, in.Type, "")
 	return struct {
 		Version     string        `json:"version"`

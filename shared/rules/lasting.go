@@ -23,6 +23,9 @@ const (
 type Cursor struct {
 	Awaited []string `cbor:"1,keyasint,omitempty" json:"awaited,omitempty"` // its own facts whose outcome it has not been told
 	Shown   []string `cbor:"2,keyasint,omitempty" json:"shown,omitempty"`   // marks of the waiting facts that it has been told of
+
+	Told      []Telling      `cbor:"3,keyasint,omitempty" json:"told,omitempty"`
+	Cancelled []Cancellation `cbor:"4,keyasint,omitempty" json:"cancelled,omitempty"`
 }
 
 // LastingCredentials are the same for every request that brings a key and a name, so the caller need keep nothing.
@@ -56,6 +59,10 @@ func (c *Claw) Await(h *Head) (bool, error) {
 // Settle stops awaiting facts, and reports whether any was awaited.
 func (c *Cursor) Settle(ids ...string) bool {
 	before := len(c.Awaited)
-	c.Awaited = slices.DeleteFunc(c.Awaited, func(id string) bool { return slices.Contains(ids, id) })
+	c.Awaited = withoutAny(c.Awaited, ids)
 	return len(c.Awaited) < before
+}
+
+func withoutAny(list, unwanted []string) []string {
+	return slices.DeleteFunc(list, func(item string) bool { return slices.Contains(unwanted, item) })
 }
