@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"factbus/shared/a2abus"
-	"factbus/shared/jsonrpc/rpctest"
+	"factbus/tests/harness/rpctest"
 )
 
 const longID = "1234567890123456789"

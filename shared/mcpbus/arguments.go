@@ -14,22 +14,22 @@ import (
 	"factbus/shared/refusal"
 )
 
-// longestList stops a list before it is built. The rules have a lower limit for each.
-const longestList = 1000
-
 // readArguments refuses an argument that the tool would drop, since a model that misnames one means something by it.
 func readArguments(valid []byte, into any) error {
 	if len(valid) == 0 {
 		return nil
 	}
-	d := jsontext.NewDecoder(bytes.NewBuffer(valid), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	if err := checkValue(d, reflect.TypeOf(into).Elem()); err != nil {
+	if err := jsonio.DecodeRequest(valid, into); err != nil { // it comes first, since it stops at a list's limit
 		return err
 	}
-	return jsonio.Decode(valid, into)
+	return checkValue(decoderOf(valid), reflect.TypeOf(into).Elem())
 }
 
-// checkValue passes over a payload, and leaves a value of the wrong type for Decode to refuse.
+func decoderOf(valid []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(valid), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+}
+
+// checkValue looks into each object that has a struct's fields, and so passes over a payload.
 func checkValue(d *jsontext.Decoder, t reflect.Type) error {
 	switch kind := d.PeekKind(); {
 	case kind == '{' && t.Kind() == reflect.Struct:
@@ -64,10 +64,7 @@ func checkMembers(d *jsontext.Decoder, known map[string]reflect.Type) error {
 
 func checkItems(d *jsontext.Decoder, item reflect.Type) error {
 	_, _ = d.ReadToken() // the bracket that was peeked at
-	for n := 0; d.PeekKind() != ']'; n++ {
-		if n == longestList {
-			return refusal.New(refusal.Invalid, "a list has more than %d items, at %s; send a shorter one", longestList, pathOf(d))
-		}
+	for d.PeekKind() != ']' {
 		if err := checkValue(d, item); err != nil {
 			return err
 		}

@@ -1,13 +1,11 @@
 package mcpbus
 
 import (
-	"bytes"
 	"context"
 	"net/http"
 	"slices"
 	"sync"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"factbus/shared/jsonio"
@@ -70,7 +68,7 @@ func splitBatch(text []byte) (batch [][]byte, _ *jsonrpc.Error) {
 	if err := jsonio.Decode(text, new(protocol.JSON)); err != nil {
 		return nil, jsonrpc.Errorf(jsonrpc.ParseError, "%v", err)
 	}
-	d := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	d := decoderOf(text)
 	_, _ = d.ReadToken() // the text is a valid list
 	for d.PeekKind() != ']' && len(batch) <= largestBatch {
 		one, _ := d.ReadValue()

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"factbus/shared/jsonrpc/rpctest"
 	"factbus/shared/mcpbus"
 	"factbus/shared/protocol"
+	"factbus/tests/harness/rpctest"
 )
 
 // relay returns a function that sends a line, and then expects an answer for each text.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"factbus/shared/bus"
-	"factbus/shared/jsonrpc/rpctest"
 	"factbus/shared/mcpbus"
+	"factbus/tests/harness/rpctest"
 )
 
 const longID = "1234567890123456789"

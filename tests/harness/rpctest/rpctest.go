@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -17,23 +16,18 @@ import (
 	"factbus/shared/protocol"
 	"factbus/shared/rules"
 	"factbus/shared/store/pebblestore"
-)
-
-// What a request may allocate, garbage included.
-const (
-	bytesForAny  = 64 << 20
-	bytesPerByte = 64
+	"factbus/tests/harness/costcheck"
 )
 
 // Endpoint is a bus that never waits, with a worker that offers the capability "echo".
 type Endpoint struct {
 	http.Handler
-	t    testing.TB
+	t    *testing.T
 	path string
 }
 
 // New serves the routes, and posts to the path.
-func New(t testing.TB, routes func(*bus.Bus) []api.Route, path string, configure ...func(*bus.Config)) Endpoint {
+func New(t *testing.T, routes func(*bus.Bus) []api.Route, path string, configure ...func(*bus.Config)) Endpoint {
 	store, err := pebblestore.OpenOn(vfs.NewMem(), "")
 	if err != nil {
 		t.Fatal(err)
@@ -54,19 +48,13 @@ func New(t testing.TB, routes func(*bus.Bus) []api.Route, path string, configure
 	return Endpoint{api.Handler(b, routes(b)), t, path}
 }
 
-// Post returns the answer to a body. It fails the test if that is not JSON-RPC, or took memory out of proportion.
+// Post returns the answer to a body. It fails the test if that is not JSON-RPC, or took memory or time out of proportion.
 func (e Endpoint) Post(body string) string {
 	e.t.Helper()
 	request := httptest.NewRequest(http.MethodPost, "http://localhost"+e.path, strings.NewReader(body))
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
 	answer := httptest.NewRecorder()
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	e.ServeHTTP(answer, request)
-	runtime.ReadMemStats(&after)
-	if took := int(after.TotalAlloc - before.TotalAlloc); took > bytesForAny+bytesPerByte*len(body) {
-		e.t.Errorf("%d bytes took %d MB: %.200s", len(body), took>>20, body)
-	}
+	costcheck.Check(e.t, len(body), func() { e.ServeHTTP(answer, request) })
 	streamed := answer.Header().Get("Content-Type") == "text/event-stream"
 	if answer.Code >= http.StatusInternalServerError || answer.Code != http.StatusAccepted && !streamed && !json.Valid(answer.Body.Bytes()) {
 		e.t.Errorf("%.200s was answered %d %.200s", body, answer.Code, answer.Body)
