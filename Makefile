@@ -53,6 +53,8 @@ soak: tools
 	RAPID_CHECKS=5000 go test -count=1 -timeout 1h ./shared/bus -histories 60
 	go test -count=1 -timeout 1h ./tests/durability -kills 100
 	go test -run NONE -fuzz FuzzRequest -fuzztime $(FUZZTIME) ./shared/api
+	go test -run NONE -fuzz FuzzCall -fuzztime $(FUZZTIME) -fuzzminimizetime 1s ./shared/mcpbus
+	go test -run NONE -fuzz FuzzCall -fuzztime $(FUZZTIME) -fuzzminimizetime 1s ./shared/a2abus
 	go test -run NONE -fuzz FuzzAppend -fuzztime $(FUZZTIME) ./shared/canon
 	go test -run NONE -fuzz FuzzMatch -fuzztime $(FUZZTIME) ./shared/glob
 
