@@ -11,13 +11,13 @@ linters:
     depguard:
       rules:
         pure-rules:
-          files: ["**/shared/rules/**", "**/shared/protocol/**"]
+          files: ["**/shared/core/rules/**", "**/shared/protocol/**"]
           deny:
             - { pkg: factbus/shared/store, desc: the rules know no store }
             - { pkg: net/http, desc: the rules know no transport }
             - { pkg: github.com/aws, desc: the rules know no home }
         one-store:
-          files: ["**/shared/bus/**", "!$test"]
+          files: ["**/shared/core/bus/**", "!$test"]
           deny:
             - { pkg: factbus/shared/store/, desc: the operations know only the Store interface }
             - { pkg: net/http, desc: the operations know no transport }
@@ -29,7 +29,7 @@ linters:
     rules:
       - { path: "tests/(conformance|aws)/", text: dot.imports }
       # These stand in for method expressions, whose receiver comes first.
-      - { path: shared/api/routes.go, text: context-as-argument }
+      - { path: shared/transport/rest/routes.go, text: context-as-argument }
 
 formatters:
   enable: [gofmt, goimports]

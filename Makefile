@@ -49,14 +49,14 @@ cost: tools
 # The random tests with fresh seeds and for longer, and then the fuzzers.
 FUZZTIME = 1m
 soak: tools
-	RAPID_CHECKS=5000 go test -count=1 -timeout 1h ./shared/rules
-	RAPID_CHECKS=5000 go test -count=1 -timeout 1h ./shared/bus -histories 60
+	RAPID_CHECKS=5000 go test -count=1 -timeout 1h ./shared/core/rules
+	RAPID_CHECKS=5000 go test -count=1 -timeout 1h ./shared/core/bus -histories 60
 	go test -count=1 -timeout 1h ./tests/durability -kills 100
-	go test -run NONE -fuzz FuzzRequest -fuzztime $(FUZZTIME) ./shared/api
-	go test -run NONE -fuzz FuzzCall -fuzztime $(FUZZTIME) -fuzzminimizetime 1s ./shared/mcpbus
-	go test -run NONE -fuzz FuzzCall -fuzztime $(FUZZTIME) -fuzzminimizetime 1s ./shared/a2abus
-	go test -run NONE -fuzz FuzzAppend -fuzztime $(FUZZTIME) ./shared/canon
-	go test -run NONE -fuzz FuzzMatch -fuzztime $(FUZZTIME) ./shared/glob
+	go test -run NONE -fuzz FuzzRequest -fuzztime $(FUZZTIME) ./shared/transport/rest
+	go test -run NONE -fuzz FuzzCall -fuzztime $(FUZZTIME) -fuzzminimizetime 1s ./shared/transport/mcpbus
+	go test -run NONE -fuzz FuzzCall -fuzztime $(FUZZTIME) -fuzzminimizetime 1s ./shared/transport/a2abus
+	go test -run NONE -fuzz FuzzAppend -fuzztime $(FUZZTIME) ./shared/core/canon
+	go test -run NONE -fuzz FuzzMatch -fuzztime $(FUZZTIME) ./shared/core/glob
 
 # ONLY picks sections, as in `make bench ONLY=cycles`.
 bench: build

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"factbus/shared/client"
-	"factbus/shared/pause"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
+	"factbus/shared/support/pause"
 )
 
 const cancelPatience = 2500 * time.Millisecond // a worker kills an ask within its command after 3 s

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"factbus/shared/agents/demo"
 	"factbus/shared/client"
-	"factbus/shared/demo"
-	"factbus/shared/rules"
-	"factbus/shared/server"
+	"factbus/shared/core/rules"
+	"factbus/shared/host/server"
 )
 
 func demoCommand() *cobra.Command {

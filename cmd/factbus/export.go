@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"factbus/shared/host/server"
 	"factbus/shared/refusal"
-	"factbus/shared/server"
 )
 
 func exportCommand() *cobra.Command {

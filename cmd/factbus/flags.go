@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"factbus/shared/host/settings"
 	"factbus/shared/protocol"
-	"factbus/shared/settings"
 )
 
 // takes checks the number of arguments, and says what they should be. A negative most is no limit.

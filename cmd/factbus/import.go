@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"factbus/shared/bus"
-	"factbus/shared/server"
+	"factbus/shared/core/bus"
+	"factbus/shared/host/server"
 )
 
 func importCommand() *cobra.Command {

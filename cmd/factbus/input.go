@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"factbus/shared/jsonio"
+	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
-	"factbus/shared/rules"
+	"factbus/shared/support/jsonio"
 )
 
 // readText reads a file, or standard input for "-".

@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"factbus/shared/client"
-	"factbus/shared/mcpbus"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
+	"factbus/shared/transport/mcpbus"
 )
 
 func mcpCommand() *cobra.Command {

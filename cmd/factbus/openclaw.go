@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"factbus/shared/agents/team"
 	"factbus/shared/client"
-	"factbus/shared/team"
 )
 
 func openClawCommand() *cobra.Command {

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"factbus/shared/client"
-	"factbus/shared/jsonio"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
+	"factbus/shared/support/jsonio"
 )
 
 func addJSONFlag(cmd *cobra.Command) {

@@ -3,11 +3,11 @@ package main
 import (
 	"context"
 
+	"factbus/shared/agents/supervisor"
 	"factbus/shared/client"
+	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
-	"factbus/shared/rules"
-	"factbus/shared/supervisor"
 )
 
 // Only a fact's publisher or an admin can cancel it, and a command keeps no token. So each fact is published by a lasting

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"factbus/shared/agents/plan"
+	"factbus/shared/agents/supervisor"
 	"factbus/shared/client"
-	"factbus/shared/plan"
-	"factbus/shared/supervisor"
 )
 
 const usualRunTime = time.Hour

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/term"
 
-	"factbus/shared/supervisor"
+	"factbus/shared/agents/supervisor"
 )
 
 // showBoard draws the steps on a terminal as they move. Elsewhere it writes a line for each that ends or is rejected.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"factbus/shared/agents/supervisor"
 	"factbus/shared/client"
-	"factbus/shared/pause"
-	"factbus/shared/supervisor"
+	"factbus/shared/support/pause"
 )
 
 // sit shows a run until it ends or the command is stopped, and prints what came of it.

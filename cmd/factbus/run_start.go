@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"factbus/shared/agents/plan"
+	"factbus/shared/agents/supervisor"
 	"factbus/shared/client"
-	"factbus/shared/plan"
-	"factbus/shared/supervisor"
 )
 
 func (o *runOptions) start(cmd *cobra.Command, goal string, bus *client.Client) error {

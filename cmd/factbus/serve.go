@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"factbus/shared/rules"
-	"factbus/shared/server"
-	"factbus/shared/settings"
+	"factbus/shared/core/rules"
+	"factbus/shared/host/server"
+	"factbus/shared/host/settings"
 )
 
 func serveCommand() *cobra.Command {

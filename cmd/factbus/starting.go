@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"factbus/shared/pause"
+	"factbus/shared/support/pause"
 )
 
 // allowingForAStart looks again, for about a second, while a check finds nobody. A script starts a worker and asks on its next line.

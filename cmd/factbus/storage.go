@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"factbus/shared/bus"
+	"factbus/shared/core/bus"
+	"factbus/shared/core/rules"
+	"factbus/shared/host/server"
 	"factbus/shared/protocol"
-	"factbus/shared/rules"
-	"factbus/shared/server"
 )
 
 func addStorageFlags(cmd *cobra.Command, storage *server.Storage, dataUsage string) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"factbus/shared/bus"
+	"factbus/shared/core/bus"
 	"factbus/shared/protocol"
 )
 

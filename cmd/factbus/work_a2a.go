@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"factbus/shared/a2aagent"
+	"factbus/shared/agents/a2aagent"
 	"factbus/shared/protocol"
 	"factbus/shared/worker"
 )

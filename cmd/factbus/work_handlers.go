@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"factbus/shared/handlers"
-	"factbus/shared/plan"
+	"factbus/shared/agents/handlers"
+	"factbus/shared/agents/plan"
 	"factbus/shared/worker"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"factbus/shared/plan"
-	"factbus/shared/supervisor"
+	"factbus/shared/agents/plan"
+	"factbus/shared/agents/supervisor"
 	"factbus/shared/worker"
 )
 

@@ -2,8 +2,8 @@
 package main
 
 import (
-	"factbus/shared/a2abus"
-	"factbus/shared/function"
+	"factbus/shared/host/function"
+	"factbus/shared/transport/a2abus"
 )
 
 func main() { function.ServeRoutes("a2a", a2abus.Function.Routes) }

@@ -1,6 +1,6 @@
 // The claim function gives a fact to a claw.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.Serve("claim") }

@@ -1,6 +1,6 @@
 // The connect function registers a claw.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.Serve("connect") }

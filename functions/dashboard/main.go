@@ -2,15 +2,15 @@
 package main
 
 import (
-	"factbus/shared/api"
-	"factbus/shared/bus"
-	"factbus/shared/dashboard"
-	"factbus/shared/function"
-	"factbus/shared/openapi"
+	"factbus/shared/core/bus"
+	"factbus/shared/host/function"
+	"factbus/shared/transport/dashboard"
+	"factbus/shared/transport/openapi"
+	"factbus/shared/transport/rest"
 )
 
 func main() {
-	function.ServeRoutes("dashboard", func(*bus.Bus) []api.Route {
-		return append(dashboard.Routes(), openapi.Route(api.Routes()))
+	function.ServeRoutes("dashboard", func(*bus.Bus) []rest.Route {
+		return append(dashboard.Routes(), openapi.Route(rest.Routes()))
 	})
 }

@@ -1,6 +1,6 @@
 // The disconnect function retires a claw.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.Serve("disconnect") }

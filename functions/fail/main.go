@@ -1,6 +1,6 @@
 // The fail function ends a claim with an error.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.Serve("fail") }

@@ -1,6 +1,6 @@
 // The fanout function turns the table's stream into events.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.FanOut() }

@@ -1,6 +1,6 @@
 // The heartbeat function notes that a claw is alive.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.Serve("heartbeat") }

@@ -2,8 +2,8 @@
 package main
 
 import (
-	"factbus/shared/function"
-	"factbus/shared/mcpbus"
+	"factbus/shared/host/function"
+	"factbus/shared/transport/mcpbus"
 )
 
 func main() { function.ServeRoutes("mcp", mcpbus.Routes) }

@@ -2,12 +2,12 @@
 package main
 
 import (
-	"factbus/shared/api"
-	"factbus/shared/bus"
-	"factbus/shared/function"
-	"factbus/shared/metrics"
+	"factbus/shared/core/bus"
+	"factbus/shared/host/function"
+	"factbus/shared/transport/metrics"
+	"factbus/shared/transport/rest"
 )
 
 func main() {
-	function.ServeRoutes("metrics", func(b *bus.Bus) []api.Route { return []api.Route{metrics.Route(b)} })
+	function.ServeRoutes("metrics", func(b *bus.Bus) []rest.Route { return []rest.Route{metrics.Route(b)} })
 }

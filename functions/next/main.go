@@ -1,6 +1,6 @@
 // The next function claims the most urgent fact that matches.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.Serve("next") }

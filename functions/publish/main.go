@@ -1,6 +1,6 @@
 // The publish function accepts a fact.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.Serve("publish") }

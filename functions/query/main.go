@@ -1,6 +1,6 @@
 // The query function reads and lists facts.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.Serve("query") }

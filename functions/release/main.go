@@ -1,6 +1,6 @@
 // The release function hands a claim back.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.Serve("release") }

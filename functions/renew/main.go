@@ -1,6 +1,6 @@
 // The renew function extends a claim.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.Serve("renew") }

@@ -1,6 +1,6 @@
 // The socket-close function forgets a WebSocket that has closed.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.SocketClose() }

@@ -1,6 +1,6 @@
 // The socket-frame function answers a frame from a claw.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.SocketFrame() }

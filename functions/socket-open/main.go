@@ -1,6 +1,6 @@
 // The socket-open function lets a WebSocket in.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.SocketOpen() }

@@ -1,6 +1,6 @@
 // The validate function counts a vote for or against a fact.
 package main
 
-import "factbus/shared/function"
+import "factbus/shared/host/function"
 
 func main() { function.Serve("validate") }

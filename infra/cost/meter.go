@@ -11,7 +11,7 @@ import (
 
 	"factbus/infra/template"
 	"factbus/localstack/stack"
-	"factbus/shared/bus"
+	"factbus/shared/core/bus"
 	"factbus/shared/store/dynamostore"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"factbus/shared/glob"
+	"factbus/shared/core/glob"
 )
 
 // Policy is the part of IAM that the template uses. Whatever else a statement says, it allows nothing.

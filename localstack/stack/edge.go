@@ -11,7 +11,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"factbus/shared/glob"
+	"factbus/shared/core/glob"
 )
 
 type (

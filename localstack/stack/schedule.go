@@ -5,7 +5,7 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
-	"factbus/shared/pause"
+	"factbus/shared/support/pause"
 )
 
 // tick calls the scheduled functions each second, where AWS would each minute.

@@ -10,9 +10,9 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 
 	"factbus/infra/template"
-	"factbus/shared/pause"
 	"factbus/shared/store"
 	"factbus/shared/store/dynamostore"
+	"factbus/shared/support/pause"
 )
 
 // followStream plays Lambda's event source: it reads moto's stream, filters it, and calls the function until it succeeds or the retries run out.

@@ -3,9 +3,9 @@ package stack
 import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
-	"factbus/shared/bus"
+	"factbus/shared/core/bus"
+	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
-	"factbus/shared/rules"
 	"factbus/shared/store/dynamostore"
 )
 

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"factbus/shared/jsonio"
 	"factbus/shared/refusal"
+	"factbus/shared/support/jsonio"
 )
 
 // ErrAway is in an error when no answer came from the bus. A write may or may not have happened.

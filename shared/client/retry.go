@@ -7,8 +7,8 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"factbus/shared/pause"
 	"factbus/shared/refusal"
+	"factbus/shared/support/pause"
 )
 
 // Forever is a Patience that only a context ends.

@@ -13,9 +13,9 @@ import (
 	"testing"
 
 	"factbus/shared/client"
+	"factbus/shared/core/rules"
+	"factbus/shared/host/server"
 	"factbus/shared/protocol"
-	"factbus/shared/rules"
-	"factbus/shared/server"
 )
 
 func must[T any](value T, err error) T {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/coder/websocket"
 
-	"factbus/shared/jsonio"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
+	"factbus/shared/support/jsonio"
 )
 
 const (

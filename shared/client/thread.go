@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
-	"factbus/shared/rules"
 )
 
 // ThreadPrefix and a thread's name make the type of each task in that conversation.

@@ -6,8 +6,8 @@ import (
 	"bytes"
 	"strings"
 
-	"factbus/shared/jsonio"
 	"factbus/shared/protocol"
+	"factbus/shared/support/jsonio"
 )
 
 // OfText wraps text.

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"factbus/shared/client"
+	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
-	"factbus/shared/rules"
 )
 
 // serve claims tasks until ctx ends or the bus refuses the worker. Only its goroutine touches the jobs.

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"factbus/shared/jsonio"
 	"factbus/shared/protocol"
+	"factbus/shared/support/jsonio"
 )
 
 // InputsField is the member of a payload that lists facts for the worker to fetch.

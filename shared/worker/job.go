@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"factbus/shared/client"
-	"factbus/shared/pause"
+	"factbus/shared/core/rules"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
-	"factbus/shared/rules"
+	"factbus/shared/support/pause"
 )
 
 const (

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"factbus/shared/client"
+	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
-	"factbus/shared/rules"
 )
 
 // DefaultLease is how long, at most, the task of a worker that was killed waits for another.

@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"factbus/shared/client"
-	"factbus/shared/jsonio"
+	"factbus/shared/core/rules"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
-	"factbus/shared/rules"
+	"factbus/shared/support/jsonio"
 	"factbus/shared/worker"
 	"factbus/tests/harness"
 	"factbus/tests/harness/drive"

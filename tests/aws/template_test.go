@@ -17,17 +17,17 @@ import (
 	"factbus/infra/checkout"
 	"factbus/infra/template"
 	"factbus/localstack/moto"
-	"factbus/shared/api"
-	"factbus/shared/bus"
-	"factbus/shared/rules"
-	"factbus/shared/settings"
+	"factbus/shared/core/bus"
+	"factbus/shared/core/rules"
+	"factbus/shared/host/settings"
 	"factbus/shared/store/dynamostore"
+	"factbus/shared/transport/rest"
 )
 
 // declaredRoutes returns the function of each pattern. The binaries are asked, so a route counts whichever package declares it.
 func declaredRoutes(t *testing.T) map[string]string {
 	declared := map[string]string{}
-	for _, route := range api.Routes() {
+	for _, route := range rest.Routes() {
 		if route.Function != "" {
 			declared[route.Pattern] = route.Function
 		}

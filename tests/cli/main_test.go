@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"factbus/shared/jsonio"
 	"factbus/shared/protocol"
+	"factbus/shared/support/jsonio"
 	"factbus/tests/harness"
 	"factbus/tests/harness/drive"
 )

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"factbus/shared/jsonio"
 	"factbus/shared/protocol"
+	"factbus/shared/support/jsonio"
 	"factbus/tests/harness"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"factbus/shared/api"
+	"factbus/shared/transport/rest"
 	"factbus/tests/conformance/wire"
 )
 
@@ -42,7 +42,7 @@ func TestEveryRouteFitsItsDescription(t *testing.T) {
 		return reply.Obj()
 	}
 	useEveryRoute(call)
-	for _, route := range api.Routes() {
+	for _, route := range rest.Routes() {
 		if !called[route.Pattern] {
 			t.Errorf("add a call of %s to useEveryRoute", route.Pattern)
 		}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"testing"
 
-	"factbus/shared/plan"
-	"factbus/shared/supervisor"
+	"factbus/shared/agents/plan"
+	"factbus/shared/agents/supervisor"
 )
 
 // BenchmarkStep is the whole time of a step through an instant worker, on a bus that syncs to disk.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
-	"factbus/shared/bus"
+	"factbus/shared/core/bus"
 	"factbus/shared/store"
 	"factbus/shared/store/pebblestore"
 	"factbus/tests/conformance/wire"

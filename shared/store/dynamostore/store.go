@@ -11,8 +11,8 @@ import (
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
-	"factbus/shared/pause"
 	"factbus/shared/store"
+	"factbus/shared/support/pause"
 )
 
 const (

@@ -15,8 +15,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodbstreams"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodbstreams/types"
 
-	"factbus/shared/pause"
 	"factbus/shared/store"
+	"factbus/shared/support/pause"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"factbus/shared/rules"
+	"factbus/shared/core/rules"
 )
 
 // Conversation is what a model was sent.

@@ -11,11 +11,11 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
-	"factbus/shared/api"
-	"factbus/shared/bus"
+	"factbus/shared/core/bus"
+	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
-	"factbus/shared/rules"
 	"factbus/shared/store/pebblestore"
+	"factbus/shared/transport/rest"
 	"factbus/tests/harness/costcheck"
 )
 
@@ -27,7 +27,7 @@ type Endpoint struct {
 }
 
 // New serves the routes, and posts to the path.
-func New(t *testing.T, routes func(*bus.Bus) []api.Route, path string, configure ...func(*bus.Config)) Endpoint {
+func New(t *testing.T, routes func(*bus.Bus) []rest.Route, path string, configure ...func(*bus.Config)) Endpoint {
 	store, err := pebblestore.OpenOn(vfs.NewMem(), "")
 	if err != nil {
 		t.Fatal(err)
@@ -45,7 +45,7 @@ func New(t *testing.T, routes func(*bus.Bus) []api.Route, path string, configure
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Endpoint{api.Handler(b, routes(b)), t, path}
+	return Endpoint{rest.Handler(b, routes(b)), t, path}
 }
 
 // Post returns the answer to a body. It fails the test if that is not JSON-RPC, or took memory or time out of proportion.
@@ -78,7 +78,7 @@ func (e Endpoint) Expect(body string, wanted ...string) string {
 type Seed struct{ Head, Middle, Tail string }
 
 // Fuzz sends each input to a new endpoint.
-func Fuzz(f *testing.F, routes func(*bus.Bus) []api.Route, path string, seeds ...Seed) {
+func Fuzz(f *testing.F, routes func(*bus.Bus) []rest.Route, path string, seeds ...Seed) {
 	for _, seed := range seeds {
 		for _, times := range []uint32{1, 900, 15_000, protocol.MaxRequestBytes} {
 			f.Add(seed.Head, seed.Middle, seed.Tail, times)

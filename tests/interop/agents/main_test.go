@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"factbus/infra/checkout"
-	"factbus/shared/jsonio"
 	"factbus/shared/protocol"
+	"factbus/shared/support/jsonio"
 	"factbus/tests/harness/drive"
 	"factbus/tests/harness/outside"
 )

@@ -1,0 +1,83 @@
+package handlers
+
+import (
+	"errors"
+	"strings"
+
+	"factbus/shared/agents/reasoning"
+	"factbus/shared/protocol"
+	"factbus/shared/support/jsonio"
+)
+
+var errReported = errors.New("the server reported an error")
+
+// completionBody is a whole chat completion, or one event of a stream.
+type completionBody struct {
+	Object  string        `json:"object"` // vLLM may send an error's members at the top, with "error" here
+	Error   protocol.JSON `json:"error"`
+	Choices []choice      `json:"choices"`
+}
+
+type choice struct {
+	Index        int           `json:"index"`
+	Message      *replyMessage `json:"message"`
+	Delta        *replyMessage `json:"delta"`
+	FinishReason string        `json:"finish_reason"`
+	Error        protocol.JSON `json:"error"`
+}
+
+// completion is what a server has sent of its reply so far.
+type completion struct {
+	text, refusal  strings.Builder
+	reasoningApart bool // the server has separated the reasoning itself
+	finished       bool
+}
+
+// add takes in a whole completion, or else one event of a stream.
+func (c *completion) add(data []byte, streamed bool) error {
+	var body completionBody
+	switch err := jsonio.Decode(data, &body); {
+	case isSet(body.Error):
+		return explained(errReported, body.Error)
+	case body.Object == "error":
+		return explained(errReported, data)
+	case err != nil, len(body.Choices) == 0 && !streamed: // a stream has events of usage alone
+		return explained(errors.New("the answer is not a whole chat completion"), data)
+	}
+	for _, choice := range body.Choices {
+		if choice.Index == 0 || !streamed {
+			return c.addChoice(choice, streamed)
+		}
+	}
+	return nil
+}
+
+func (c *completion) addChoice(choice choice, streamed bool) (err error) {
+	switch {
+	case isSet(choice.Error):
+		return explained(errReported, choice.Error)
+	case streamed && choice.Delta != nil:
+		err = c.addMessage(choice.Delta)
+	case choice.Message != nil:
+		c.text.Reset() // a message holds all of the text, even in a stream
+		err = c.addMessage(choice.Message)
+	}
+	if err != nil {
+		return err
+	}
+	c.finished = c.finished || choice.FinishReason != ""
+	if err := checkStop(choice.FinishReason); err != nil {
+		return explained(err, []byte(c.refusal.String()))
+	}
+	return nil
+}
+
+func (c *completion) answer() (string, error) {
+	switch {
+	case c.refusal.Len() > 0:
+		return "", explained(errors.New("the model refused"), []byte(c.refusal.String()))
+	case c.reasoningApart:
+		return answerIn(c.text.String(), reasoning.StripOpened)
+	}
+	return answerIn(c.text.String(), reasoning.Strip)
+}

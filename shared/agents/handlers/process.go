@@ -1,0 +1,99 @@
+package handlers
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"factbus/shared/protocol"
+	"factbus/shared/support/pause"
+)
+
+// stopPatience is how long a program has between being asked to stop and being killed,
+// and how long its children have to finish their output once it has exited.
+const stopPatience = 3 * time.Second
+
+var errOutputOpen = errors.New("it exited, but a process that it started still holds its standard output, so the result may not be whole. " +
+	"Wait for that process, or redirect its output")
+
+type process struct {
+	argv, env []string
+	stdin     string
+	progress  func(line string)
+}
+
+// run returns the program's standard output, even if it failed. Nothing that the program started outlives the call.
+func (p process) run(ctx context.Context) ([]byte, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	// With a pipe of its own, run can tell output that has ended from output that a child still holds open.
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	stdout := make(chan []byte, 1)
+	go func() {
+		if output, err := readOutput(reader); err != nil {
+			stop(err)
+		} else {
+			stdout <- output
+		}
+	}()
+
+	stderr := &tail{line: p.progress}
+	cmd := exec.CommandContext(ctx, p.argv[0], p.argv[1:]...)
+	cmd.Env = append(os.Environ(), p.env...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(p.stdin), writer, stderr
+	cmd.WaitDelay = stopPatience
+	useOwnGroup(cmd)
+	defer killGroup(cmd)
+	if err = cmd.Run(); errors.Is(err, exec.ErrWaitDelay) { // a child holds standard error or input, which are no part of the result
+		err = nil
+	}
+	writer.Close()
+
+	output, outputErr := awaitOutput(ctx, stdout)
+	if err == nil || errors.Is(outputErr, errTooMuchOutput) {
+		err = outputErr
+	}
+	if err != nil {
+		err = explained(fmt.Errorf("%s: %w", p.argv[0], err), stderr.data)
+	}
+	return output, err
+}
+
+func awaitOutput(ctx context.Context, stdout <-chan []byte) ([]byte, error) {
+	patience, cancel := pause.WithTimeout(context.WithoutCancel(ctx), stopPatience)
+	defer cancel()
+	select {
+	case output := <-stdout:
+		return output, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	case <-patience.Done():
+		return nil, errOutputOpen
+	}
+}
+
+// tail keeps the end of a stream, short enough to fit a fact's last_error, and tells of its latest line.
+type tail struct {
+	data []byte
+	line func(string)
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	const most = protocol.MaxTextBytes * 3 / 4
+	t.data = append(t.data, p...)
+	t.data = t.data[max(0, len(t.data)-most):]
+	if bytes.ContainsAny(p, "\r\n") {
+		whole := bytes.TrimSpace(t.data[:bytes.LastIndexAny(t.data, "\r\n")+1])
+		t.line(string(whole[bytes.LastIndexAny(whole, "\r\n")+1:]))
+	}
+	return len(p), nil
+}

@@ -1,0 +1,133 @@
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"factbus/shared/agents/plan"
+	"factbus/shared/client"
+	"factbus/shared/core/rules"
+	"factbus/shared/payload"
+	"factbus/shared/protocol"
+	"factbus/shared/refusal"
+	"factbus/shared/support/jsonio"
+)
+
+// This file is a run that a program starts and holds itself. The root is a task with one attempt,
+// which the run's own claw claims, so the same key can take it up again at once.
+
+// RootType is the type of such a run's root.
+const RootType = "run"
+
+// LongestSitting is how long the root's claim lasts, and so how long a run waits to be resumed.
+const LongestSitting = protocol.MaxLeaseSeconds * time.Second
+
+// Start publishes a run, as a child of a fact unless parent is "".
+func Start(ctx context.Context, bus *client.Client, p plan.Plan, parent string) (*Run, error) {
+	key := "run/" + rules.NewID()
+	root := protocol.Draft{
+		Type: RootType, Kind: protocol.Request, Payload: jsonio.Encode(p), ParentID: parent,
+		IdempotencyKey: key, DomainTags: tag(idOf(key)), MaxAttempts: new(1),
+	}
+	if _, err := rules.CheckObject("the plan", root.Payload); err != nil {
+		return nil, err
+	}
+	r, err := join(ctx, bus, idOf(key))
+	if err != nil {
+		return nil, err
+	}
+	r.wanted = p
+	_, err = r.claw.Publish(ctx, root)
+	return r, err
+}
+
+// Resume takes up a run that Start began.
+func Resume(ctx context.Context, bus *client.Client, id string) (*Run, error) {
+	root, err := bus.Fact(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if root.Type != RootType {
+		return nil, fmt.Errorf("fact %s is no run of `factbus run`, but a %q; a run that a worker supervises is resumed by the next such worker", id, root.Type)
+	}
+	wanted, err := plan.ParseJSON(root.Payload)
+	if err != nil {
+		return nil, err
+	}
+	r, err := join(ctx, bus, id)
+	if err != nil {
+		return nil, err
+	}
+	if r.wanted = wanted.Or(plan.Defaults()); r.claw.ClawID != root.SourceClawID && !root.State.Ended() {
+		r.leave(ctx)
+		return nil, fmt.Errorf("run %s was started with another key; give that one", id)
+	}
+	return r, nil
+}
+
+// Finish carries the run to its end, and returns its answer. An error that is a *Failure is final; after any other it can be resumed.
+func (r *Run) Finish(ctx context.Context) (string, error) { return r.hold(ctx, r.complete) }
+
+// Plan ends the run once it has a plan, and returns that as a file.
+func (r *Run) Plan(ctx context.Context) (string, error) {
+	return r.hold(ctx, func(ctx context.Context) (protocol.JSON, error) {
+		p, err := r.settlePlan(ctx)
+		return payload.OfText(string(p.YAML())), err
+	})
+}
+
+// Cancel kills the run and its unfinished tasks.
+func (r *Run) Cancel(ctx context.Context) (protocol.Receipt, error) {
+	receipt, err := r.claw.Cancel(ctx, r.ID)
+	if err == nil || refusal.CodeOf(err) == refusal.WrongState {
+		r.leave(ctx)
+	}
+	return receipt, err
+}
+
+func (r *Run) hold(ctx context.Context, do func(context.Context) (protocol.JSON, error)) (string, error) {
+	claim, err := r.claw.Claim(ctx, r.ID, LongestSitting)
+	var answer protocol.JSON
+	if err == nil {
+		stop := r.reporting(func(line string) { _ = claim.Renew(ctx, line) }) // the socket tells if the run has died
+		answer, err = r.drive(ctx, do)
+		stop()
+	}
+	ctx, cancel := lastWords(ctx)
+	defer cancel()
+	failed, isFinal := errors.AsType[*Failure](err)
+	switch {
+	case err == nil:
+		_, err = claim.Resolve(ctx, protocol.Draft{Type: RootType + ".result", Mode: protocol.Broadcast, Payload: answer})
+	case isFinal:
+		_ = claim.Fail(ctx, failed.told().Error()) // the failure is noted, so the next sitting would do this
+		r.leave(ctx)
+		return "", failed
+	case refusal.CodeOf(err) == "":
+		return "", err
+	}
+	return r.outcome(ctx, err)
+}
+
+// outcome reads how the run ended, in this sitting or another. If it has not, it returns what stopped this one.
+func (r *Run) outcome(ctx context.Context, stopped error) (string, error) {
+	root, err := r.bus.Fact(ctx, r.ID)
+	if err != nil || !root.State.Ended() {
+		return "", errors.Join(stopped, err)
+	}
+	defer r.leave(ctx)
+	if root.State == protocol.Dead {
+		failed := &Failure{Reason: fmt.Sprintf("the run is dead (%s)\n%s", root.DeadReason, root.LastError)}
+		if _, err := r.recall(ctx, "failed", failed); err != nil {
+			return "", err
+		}
+		return "", failed
+	}
+	text, err := Text(ctx, r.bus, root.ResultIDs)
+	if more := new(overflow); jsonio.Decode([]byte(text), more) == nil && len(more.IDs) > 0 && text == string(jsonio.Encode(more)) {
+		return Text(ctx, r.bus, more.IDs)
+	}
+	return text, err
+}

@@ -1,0 +1,92 @@
+package supervisor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"factbus/shared/agents/plan"
+	"factbus/shared/payload"
+	"factbus/shared/protocol"
+)
+
+// Result is what a step gave, and its reviewer let pass.
+type Result struct {
+	Name string    `json:"step"`
+	IDs  []string  `json:"result_fact_ids"`
+	Step plan.Step `json:"-"`
+}
+
+// complete does all of the run.
+func (r *Run) complete(ctx context.Context) (protocol.JSON, error) {
+	p, err := r.settlePlan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	done, err := r.doSteps(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return r.answer(ctx, p, done)
+}
+
+// doSteps gives each step a goroutine that waits for its needs. The bus's own joins would start it before they were reviewed.
+func (r *Run) doSteps(ctx context.Context, p plan.Plan) ([]Result, error) {
+	done := make([]Result, len(p.Steps))
+	type promise struct {
+		kept   chan struct{}
+		result *Result
+	}
+	promises := map[string]promise{}
+	for i, s := range p.Steps {
+		done[i] = Result{Name: s.ID, Step: s}
+		promises[s.ID] = promise{make(chan struct{}), &done[i]}
+	}
+	steps, ctx := errgroup.WithContext(ctx)
+	for i, s := range p.Steps {
+		row := r.Board.add(Row{Name: s.ID, Capability: s.Capability, IsStep: true})
+		steps.Go(func() (err error) {
+			var inputs []string
+			for _, id := range s.Needs {
+				select {
+				case <-promises[id].kept:
+					inputs = append(inputs, promises[id].result.IDs...)
+				case <-ctx.Done():
+					return ctx.Err()
+				}
+			}
+			if done[i].IDs, err = r.doStep(ctx, p, s, inputs, row); err == nil {
+				row.change(func(row *Row) { row.Results = done[i].IDs })
+				close(promises[s.ID].kept)
+			}
+			if err == nil || ctx.Err() == nil { // otherwise it was only stopped
+				row.end(err)
+			}
+			return err
+		})
+	}
+	return done, steps.Wait()
+}
+
+// doStep asks until the reviewer is content. A worker's own failures are retried by the bus.
+func (r *Run) doStep(ctx context.Context, p plan.Plan, s plan.Step, inputs []string, row boardRow) ([]string, error) {
+	q := request{kind: "step", who: "step " + s.ID, capability: s.Capability, text: s.Task, inputs: inputs}
+	for try := 1; ; try++ {
+		q.place = fmt.Sprintf("step/%s/%d", s.ID, try)
+		results, err := r.ask(ctx, q, row.follow(Working))
+		if err != nil || !p.Reviews(s) {
+			return results, err
+		}
+		verdict, err := r.review(ctx, p, s, q.place, inputs, results, row)
+		if err != nil || verdict.Approved {
+			return results, err
+		}
+		if try > *p.Retries {
+			return nil, failure("step %s was rejected, and has no retries left\n%s", s.ID, payload.Shorten(protocol.MaxTextBytes, verdict.Reasons))
+		}
+		row.change(func(row *Row) { row.Phase, row.Note, row.Rejections = Rejected, verdict.Reasons, try })
+		q.text, q.inputs = brief{Step: s, Results: results, Reasons: verdict.Reasons}.prompt("retry"), slices.Concat(inputs, results)
+	}
+}

@@ -1,0 +1,84 @@
+package supervisor
+
+import (
+	"context"
+	"time"
+
+	"factbus/shared/client"
+	"factbus/shared/core/rules"
+	"factbus/shared/payload"
+	"factbus/shared/protocol"
+	"factbus/shared/refusal"
+	"factbus/shared/worker"
+)
+
+func (r *Run) key(place string) string { return "run/" + r.ID + "/" + place }
+
+// tag marks each fact of a run, so that one socket hears of them all.
+func tag(id string) []string { return []string{"run:" + id} }
+
+func idOf(key string) string {
+	id, _ := rules.Draft{Draft: protocol.Draft{IdempotencyKey: key}}.ID(0)
+	return id
+}
+
+// publish returns the fact at a place in the run, and makes it from the draft only if there is none.
+func (r *Run) publish(ctx context.Context, place string, d protocol.Draft) (*protocol.Fact, error) {
+	d.IdempotencyKey, d.ParentID, d.DomainTags = r.key(place), r.ID, tag(r.ID)
+	f, err := r.claw.Publish(ctx, d)
+	if refusal.CodeOf(err) == refusal.Conflict { // an earlier sitting worded it otherwise
+		return r.bus.Fact(ctx, idOf(d.IdempotencyKey))
+	}
+	return f, err
+}
+
+// A request is one task of a run.
+type request struct {
+	place, kind      string // the kind makes its type
+	who              string // in a message, and on the board
+	capability, text string
+	inputs           []string
+}
+
+// ask returns the ids of a task's results, and tells seen of each state before that.
+func (r *Run) ask(ctx context.Context, q request, seen func(*protocol.Fact)) ([]string, error) {
+	body := payload.OfText(q.text)
+	if len(q.inputs) > 0 {
+		body = payload.With(body, worker.InputsField, q.inputs)
+	}
+	id := idOf(r.key(q.place))
+	news := r.tasks.expect(id)
+	// A publish that was cut short might land after the run had cancelled its tasks.
+	lingering, giveUp := client.Linger(ctx, 2*time.Second)
+	defer giveUp()
+	f, err := r.publish(lingering, q.place, protocol.Draft{
+		Type: "run." + q.kind, Kind: protocol.Request, Payload: body, NeedCapabilities: []string{q.capability},
+	})
+	for err == nil && !f.State.Ended() {
+		seen(f)
+		select {
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case <-news:
+			f, err = r.latest(ctx, f)
+		}
+	}
+	if err != nil {
+		return nil, refusal.Within(q.who, err)
+	}
+	if r.tasks.forget(id); f.State == protocol.Dead {
+		return nil, failure("%s failed (%s, fact %s)\n%s", q.who, f.DeadReason, f.ID, f.LastError)
+	}
+	return f.ResultIDs, nil
+}
+
+func (r *Run) latest(ctx context.Context, known *protocol.Fact) (*protocol.Fact, error) {
+	heard, missed := r.tasks.take(known.ID)
+	switch {
+	case missed:
+		return r.bus.Fact(ctx, known.ID)
+	case heard != nil && heard.Version > known.Version:
+		return heard, nil
+	}
+	return known, nil
+}

@@ -1,0 +1,153 @@
+// Package audience indexes subscribed sockets by their interests, so that an
+// event costs nothing for those that do not care. It knows no transport.
+package audience
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"factbus/shared/core/glob"
+	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
+)
+
+// Subscriber is a socket with a filter. It is not changed once added.
+type Subscriber struct {
+	Socket string       `cbor:"1,keyasint"`
+	Claw   string       `cbor:"2,keyasint"`
+	Key    string       `cbor:"3,keyasint,omitempty"` // the id of the key that opened it
+	Filter rules.Filter `cbor:"4,keyasint"`
+	Since  rules.Time   `cbor:"5,keyasint"`
+}
+
+// A term is something that subscribers are found by.
+type term struct {
+	field field
+	word  string
+}
+
+type field uint8
+
+const (
+	claw field = iota
+	capability
+	domain
+	typePrefix // observers have the empty one
+)
+
+// Audience is a set of subscribers. It is safe for concurrent use, and its zero value is empty.
+type Audience struct {
+	mu       sync.RWMutex
+	bySocket map[string]*Subscriber
+	byTerm   map[term]map[*Subscriber]struct{}
+}
+
+// Add subscribes a socket, or replaces its filter.
+func (a *Audience) Add(s *Subscriber) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.bySocket == nil {
+		a.bySocket, a.byTerm = map[string]*Subscriber{}, map[term]map[*Subscriber]struct{}{}
+	}
+	a.remove(s.Socket)
+	a.bySocket[s.Socket] = s
+	for _, t := range s.terms() {
+		if a.byTerm[t] == nil {
+			a.byTerm[t] = map[*Subscriber]struct{}{}
+		}
+		a.byTerm[t][s] = struct{}{}
+	}
+}
+
+// Remove forgets a socket.
+func (a *Audience) Remove(socket string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.remove(socket)
+}
+
+func (a *Audience) remove(socket string) {
+	s := a.bySocket[socket]
+	if s == nil {
+		return
+	}
+	delete(a.bySocket, socket)
+	for _, t := range s.terms() {
+		if delete(a.byTerm[t], s); len(a.byTerm[t]) == 0 {
+			delete(a.byTerm, t)
+		}
+	}
+}
+
+// terms leaves a watcher out of every interest, so that nothing which looks for workers finds it.
+func (s *Subscriber) terms() []term {
+	if s.Claw == protocol.Watcher {
+		return []term{{claw, s.Claw}}
+	}
+	terms := append(wordTerms(s.Filter.CapabilityOffer, s.Filter.DomainInterests), term{claw, s.Claw})
+	for _, pattern := range s.Filter.TypePatterns {
+		terms = append(terms, term{typePrefix, glob.Prefix(pattern)})
+	}
+	if s.Filter.IsObserver() {
+		terms = append(terms, term{typePrefix, ""})
+	}
+	return terms
+}
+
+func wordTerms(capabilities, domains []string) (terms []term) {
+	for _, word := range capabilities {
+		terms = append(terms, term{capability, word})
+	}
+	for _, word := range domains {
+		terms = append(terms, term{domain, word})
+	}
+	return terms
+}
+
+// Near returns each subscriber whose filter might admit the topic, and those of the claws named.
+func (a *Audience) Near(topic rules.Topic, claws ...string) []*Subscriber {
+	terms := slices.Grow(wordTerms(topic.Capabilities, topic.Tags), len(topic.Type)+1+len(claws))
+	for length := range len(topic.Type) + 1 {
+		terms = append(terms, term{typePrefix, topic.Type[:length]})
+	}
+	for _, id := range claws {
+		terms = append(terms, term{claw, id})
+	}
+	return a.find(terms...)
+}
+
+// Of returns a claw's subscribers.
+func (a *Audience) Of(id string) []*Subscriber { return a.find(term{claw, id}) }
+
+func (a *Audience) find(terms ...term) (found []*Subscriber) {
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	var earlier []map[*Subscriber]struct{}
+	for _, t := range terms {
+		set := a.byTerm[t]
+		for s := range set {
+			if !slices.ContainsFunc(earlier, func(other map[*Subscriber]struct{}) bool { _, seen := other[s]; return seen }) {
+				found = append(found, s)
+			}
+		}
+		if set != nil {
+			earlier = append(earlier, set)
+		}
+	}
+	return found
+}
+
+// All returns every subscriber.
+func (a *Audience) All() []*Subscriber {
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	return slices.Collect(maps.Values(a.bySocket))
+}
+
+// Len is the number of subscribers.
+func (a *Audience) Len() int {
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	return len(a.bySocket)
+}

@@ -1,0 +1,69 @@
+package bus
+
+import (
+	"context"
+
+	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
+)
+
+const tokenLength = 32
+
+// Connect registers a claw.
+func (b *Bus) Connect(ctx context.Context, r protocol.ConnectRequest) (protocol.Connection, error) {
+	if r.Lasting {
+		return b.lasting(ctx, r, nil)
+	}
+	id, token := rules.NewID(), rules.RandomText(tokenLength)
+	return transact(ctx, b, func(t *tx) (protocol.Connection, error) {
+		c, err := rules.NewClaw(r, id, token, t.Now)
+		if err != nil {
+			return protocol.Connection{}, err
+		}
+		if t.claw(id) == nil { // else an earlier attempt got through, and its answer was lost
+			c.Touch(t.config.SeenEvery, t.Now)
+			t.register(c)
+		}
+		return t.connection(c, token), nil
+	})
+}
+
+func (t *tx) connection(c *rules.Claw, token string) protocol.Connection {
+	return protocol.Connection{ClawID: c.ID, Name: c.Name, State: c.Status(t.Clock).State, Reliability: c.Reliability(t.Now), Token: token}
+}
+
+func (t *tx) register(c *rules.Claw) {
+	t.saveClaw(c)
+	t.knownAbsent(slots.key(c.ID))
+	t.put(slots.key(c.ID), new(rules.Slots))
+}
+
+// Heartbeat notes that a claw is alive. The plugin sends no token with it.
+func (b *Bus) Heartbeat(ctx context.Context, id string) (protocol.ClawStatus, error) {
+	return b.changeClaw(ctx, id, func(t *tx, c *rules.Claw) {
+		c.Fresh = 0 // a claw that asks expects to see last_heartbeat move
+		c.Touch(t.config.SeenEvery, t.Now)
+	})
+}
+
+// Isolate stops a claw from taking part until Restore.
+func (b *Bus) Isolate(ctx context.Context, id string) (protocol.ClawStatus, error) {
+	return b.changeClaw(ctx, id, func(_ *tx, c *rules.Claw) { c.Isolate() })
+}
+
+// Restore lifts a claw's isolation and forgives its errors.
+func (b *Bus) Restore(ctx context.Context, id string) (protocol.ClawStatus, error) {
+	return b.changeClaw(ctx, id, func(_ *tx, c *rules.Claw) { c.Restore() })
+}
+
+func (b *Bus) changeClaw(ctx context.Context, id string, change func(*tx, *rules.Claw)) (protocol.ClawStatus, error) {
+	return transact(ctx, b, func(t *tx) (protocol.ClawStatus, error) {
+		c, err := t.registered(id)
+		if err != nil {
+			return protocol.ClawStatus{}, err
+		}
+		change(t, c)
+		t.saveClaw(c)
+		return c.Status(t.Clock), nil
+	})
+}

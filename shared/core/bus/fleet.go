@@ -1,0 +1,102 @@
+package bus
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"strconv"
+
+	"factbus/shared/core/audience"
+	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
+)
+
+// fleet reads the claws that are in the states. If the allowance runs out, those of the later states are left out.
+func (b *Bus) fleet(ctx context.Context, states ...protocol.ClawState) (fleet []rules.Member, cut bool, err error) {
+	seen := map[string]bool{} // a lagging index may list a claw under two states
+	for _, state := range states {
+		for ids, err := range b.ids(ctx, claws, catalog(clawsIn(state))) {
+			if err != nil || len(seen) >= b.allowance().records {
+				return fleet, true, err
+			}
+			members, err := b.members(ctx, ids)
+			if err != nil {
+				return nil, false, err
+			}
+			for _, m := range members {
+				if !seen[m.Claw.ID] {
+					seen[m.Claw.ID], fleet = true, append(fleet, m)
+				}
+			}
+		}
+	}
+	return fleet, false, nil
+}
+
+// listedAsLive yields the ids of the claws that could work when they were last written. Ask each whether it still can.
+func (b *Bus) listedAsLive(ctx context.Context) iter.Seq2[[]string, error] {
+	return b.ids(ctx, claws, catalog(clawsIn(protocol.Active)), catalog(clawsIn(protocol.Degraded)))
+}
+
+// members returns those of the claws that are registered.
+func (b *Bus) members(ctx context.Context, ids []string) (found []rules.Member, err error) {
+	t := b.beginList(ctx)
+	workers := t.workers(ids)
+	if err := t.commit(); err != nil {
+		return nil, err
+	}
+	listeners, err := b.sockets.Audience(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, worker := range workers {
+		m := rules.Member{Claw: worker.Claw, Slots: worker.Slots}
+		for _, s := range listeners.Of(m.Claw.ID) {
+			m.Sockets = append(m.Sockets, &s.Filter)
+		}
+		if !m.Claw.Retired {
+			found = append(found, m)
+		}
+	}
+	return found, nil
+}
+
+// byInterest returns a way to find the members whose filters might admit a topic, without asking them all.
+func byInterest(fleet []rules.Member) (near func(rules.Topic) []rules.Member) {
+	var filters audience.Audience
+	members := make(map[string]rules.Member, len(fleet))
+	for _, m := range fleet {
+		members[m.Claw.ID] = m
+		for i, filter := range m.Filters() {
+			filters.Add(&audience.Subscriber{Socket: m.Claw.ID + strconv.Itoa(i), Claw: m.Claw.ID, Filter: *filter})
+		}
+	}
+	return func(topic rules.Topic) (found []rules.Member) {
+		for _, s := range filters.Near(topic) {
+			found = append(found, members[s.Claw])
+		}
+		return found
+	}
+}
+
+// Claw shows one claw, with the facts that it holds.
+func (b *Bus) Claw(ctx context.Context, id string) (protocol.ClawDetail, error) {
+	found, err := b.members(ctx, []string{id})
+	if len(found) == 0 {
+		return protocol.ClawDetail{}, cmp.Or(err, noSuchClaw(id))
+	}
+	return protocol.ClawDetail{Claw: found[0].Show(b.clock()), HeldIDs: found[0].Slots.Held.All()}, nil
+}
+
+// Why explains what a fact waits for, and what keeps each claw from it.
+func (b *Bus) Why(ctx context.Context, id string) (protocol.Why, error) {
+	f, err := b.settled(ctx, id)
+	if err != nil {
+		return protocol.Why{}, err
+	}
+	var fleet []rules.Member
+	if f.IsWaiting() {
+		fleet, _, err = b.fleet(ctx, protocol.ClawStates...)
+	}
+	return f.Why(fleet, b.clock()), err
+}

@@ -1,0 +1,132 @@
+package bus
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
+	"factbus/shared/store"
+)
+
+const (
+	// longestRequest leaves time to answer within API Gateway's 29 s.
+	longestRequest = 20 * time.Second
+	// longestReprieve is how long Prune leaves alone a fact that it found to be still needed.
+	longestReprieve = 24 * time.Hour
+)
+
+// Prune removes the facts that ended longer ago than the policy keeps them, unless unfinished work needs them.
+func (b *Bus) Prune(ctx context.Context) error {
+	clock := b.clock()
+	if clock.InGrace() { // a caller that slept as long as the bus did has yet to read its results
+		return nil
+	}
+	cutoff := clock.Now.Add(-b.policy.KeepFacts)
+	r := b.newRemoval(ctx, func(h *rules.Head) bool { return h.Since <= cutoff })
+	old := store.Range{Index: store.Due, Partition: endedFacts, To: sortKey(max(0, cutoff+1), "")}
+	return b.workThrough(ctx, old, removedAtOnce, func(lot []store.Hit) error {
+		unneeded, needed, err := r.sort(lot)
+		if err != nil {
+			return err
+		}
+		if err := b.remove(ctx, unneeded); err != nil {
+			return err
+		}
+		return b.reprieve(ctx, needed)
+	})
+}
+
+// reprieve takes facts off the list of ended ones for a while, so that Prune does not read them at every pass.
+func (b *Bus) reprieve(ctx context.Context, needed []*rules.Head) error {
+	if len(needed) == 0 {
+		return nil
+	}
+	return b.run(ctx, func(t *tx) error {
+		for _, h := range t.unchanged(needed) {
+			t.saveHeadUntil(h, t.Now.Add(min(t.policy.KeepFacts, longestReprieve)))
+		}
+		return nil
+	})
+}
+
+// Cleanup removes ended facts now, by an admin's choice. Like Prune, it spares what unfinished work needs.
+func (b *Bus) Cleanup(ctx context.Context, asked protocol.CleanupRequest) (protocol.Cleanup, error) {
+	asked, err := rules.CheckCleanup(asked)
+	if err != nil {
+		return protocol.Cleanup{}, err
+	}
+	start := b.clock().Now
+	inState := func(h *rules.Head) bool {
+		return slices.Contains(asked.States, h.State) || slices.Contains(asked.States, h.ListedState())
+	}
+	keptFrom, err := b.endOfNewest(ctx, asked.KeepMostRecent, inState)
+	if err != nil {
+		return protocol.Cleanup{}, err
+	}
+	// Oldest first, so that a cleanup which is cut short leaves no task without its results.
+	old := store.Range{Index: store.Due, Partition: endedFacts, To: min(keptFrom, sortKey(max(0, start.Add(-rules.Duration(asked.OlderThanSeconds))+1), ""))}
+	r := b.newRemoval(ctx, func(h *rules.Head) bool { return inState(h) && endSort(h) < old.To })
+	done := protocol.Cleanup{Success: true, DryRun: asked.DryRun}
+	for hits, err := range b.walk(ctx, pageSize, old) {
+		if done.More = b.clock().Now.Sub(start) > longestRequest; done.More {
+			break
+		}
+		var unneeded []*rules.Head
+		if err == nil {
+			unneeded, _, err = r.sort(hits)
+		}
+		if done.Count += len(unneeded); err == nil && !asked.DryRun {
+			err = each(slices.Collect(slices.Chunk(unneeded, removedAtOnce)), func(lot []*rules.Head) error { return b.remove(ctx, lot) })
+		}
+		if err != nil {
+			return protocol.Cleanup{}, err
+		}
+	}
+	return done, nil
+}
+
+// endOfNewest returns the place among the ended facts from which on there are so many that count.
+func (b *Bus) endOfNewest(ctx context.Context, many int, counts func(*rules.Head) bool) (string, error) {
+	from := sortKey(never, "")
+	if many == 0 {
+		return from, nil
+	}
+	for hits, err := range b.walk(ctx, min(many, pageSize), store.Range{Index: store.Due, Partition: endedFacts, Descending: true}) {
+		if err != nil {
+			return "", err
+		}
+		found, err := b.readHeads(ctx, hits)
+		if err != nil {
+			return "", err
+		}
+		for _, h := range slices.DeleteFunc(found, func(h *rules.Head) bool { return !counts(h) }) {
+			if from, many = endSort(h), many-1; many == 0 {
+				return from, nil
+			}
+		}
+	}
+	return from, nil
+}
+
+// Delete removes one fact, needed or not. An unfinished one is first cancelled, so that its holder and its joins learn of it.
+func (b *Bus) Delete(ctx context.Context, id string) (protocol.Receipt, error) {
+	err := b.abort(ctx, id)
+	if err == nil {
+		err = b.reviewFact(ctx, id)
+	}
+	if err == nil {
+		var h *rules.Head
+		if h, err = transact(ctx, b, func(t *tx) (*rules.Head, error) { return t.current(id) }); err == nil {
+			err = b.remove(ctx, []*rules.Head{h})
+		}
+	}
+	if isDamaged(err) {
+		err = b.run(ctx, func(t *tx) error {
+			t.removeFact(&rules.Head{ID: id, Voted: true})
+			return nil
+		})
+	}
+	return protocol.Receipt{Success: err == nil, FactID: id}, err
+}

@@ -1,0 +1,101 @@
+package bus
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"strings"
+
+	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
+	"factbus/shared/store"
+)
+
+// Health answers without touching the store.
+func (b *Bus) Health() protocol.Health {
+	return protocol.Health{Status: "ok", Timestamp: b.clock().Now.Seconds()}
+}
+
+// Stats counts the facts and the claws.
+func (b *Bus) Stats(ctx context.Context) (protocol.Stats, error) {
+	stats := protocol.Stats{ProtocolVersion: protocol.Version}
+	if err := b.Admit(ctx); err != nil {
+		return stats, err
+	}
+	err := cmp.Or(b.countFacts(ctx, &stats.Facts), b.countClaws(ctx, &stats.Claws))
+	return stats, err
+}
+
+// Metrics is Stats, and how well the bus keeps up.
+func (b *Bus) Metrics(ctx context.Context) (protocol.Metrics, error) {
+	stats, err := b.Stats(ctx)
+	if err != nil {
+		return protocol.Metrics{}, err
+	}
+	now := b.clock().Now
+	metrics := protocol.Metrics{Stats: stats, Timestamp: now.Seconds()}
+	everything, _ := rules.CheckFilter(protocol.Filter{}) // the defaults are valid
+	for tasks, err := range b.waiting(ctx, &everything, 1, rules.Topic.IsTask) {
+		if err != nil {
+			return metrics, err
+		}
+		if len(tasks) > 0 {
+			metrics.UrgentWaitSeconds = now.Sub(tasks[0].Since).Seconds()
+			break
+		}
+	}
+	listeners, err := b.sockets.Audience(ctx)
+	if err == nil {
+		metrics.Sockets = listeners.Len()
+	}
+	return metrics, err
+}
+
+func zeroes[K comparable](keys []K) map[K]int {
+	counts := make(map[K]int, len(keys))
+	for _, key := range keys {
+		counts[key] = 0
+	}
+	return counts
+}
+
+func (b *Bus) countClaws(ctx context.Context, counts *protocol.ClawCounts) error {
+	counts.ByState = zeroes(protocol.ClawStates)
+	for _, state := range protocol.ClawStates {
+		count, err := b.count(ctx, math.MaxInt, catalog(clawsIn(state)))
+		if err != nil {
+			return err
+		}
+		counts.ByState[state] = count
+		counts.Total += count
+	}
+	counts.Active = counts.ByState[protocol.Active]
+	listeners, err := b.sockets.Audience(ctx)
+	if err != nil {
+		return err
+	}
+	connected := map[string]bool{}
+	for _, s := range listeners.All() {
+		connected[s.Claw] = true
+	}
+	delete(connected, protocol.Watcher)
+	counts.Connected = len(connected)
+	return nil
+}
+
+func (b *Bus) countFacts(ctx context.Context, counts *protocol.FactCounts) (err error) {
+	tallies := map[string]int{}
+	if tallier, ok := b.store.(store.Tallier); ok {
+		tallies = tallier.Tallies()
+	} else {
+		err = b.estimate(ctx, tallies)
+	}
+	counts.ByState, counts.ByTrust = zeroes(protocol.ListedStates), zeroes(protocol.Trusts)
+	for tally, count := range tallies {
+		state, trust, _ := strings.Cut(tally, "/")
+		counts.ByState[protocol.State(state)] += count
+		counts.ByTrust[protocol.Trust(trust)] += count
+		counts.Total += count
+	}
+	return err
+}

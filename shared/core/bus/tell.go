@@ -1,0 +1,54 @@
+package bus
+
+import (
+	"slices"
+
+	"factbus/shared/core/audience"
+	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
+	"factbus/shared/store"
+	"factbus/shared/support/jsonio"
+)
+
+// tellFacts reads the bodies of the facts that moved, and encodes each event once for all who hear it.
+func (a *announcement) tellFacts() {
+	var needed []store.Key
+	for _, change := range a.moved {
+		a.recallBody(change.After.Head)
+		needed = append(needed, restKeys(change.After.Head)...)
+	}
+	a.fetch(needed...)
+	for _, change := range a.moved {
+		var ok bool
+		if change.After, ok = a.whole(change.After.Head); !ok {
+			a.fact(change.After.ID) // fails the batch, to come again, unless the fact was really deleted
+			continue
+		}
+		a.rememberBody(change.After)
+		a.topics.Add(change.After.Lane, change.After.Topic())
+		change.Before.Body = change.After.Body
+		a.waiters.wakeMatching(change.After, a.Now)
+		for _, notice := range change.Notices() {
+			a.tell(change, notice)
+		}
+		a.tellWatchers(change)
+	}
+}
+
+func (a *announcement) tell(change rules.Change, n rules.Notice) {
+	told := slices.DeleteFunc(a.listeners.Near(change.After.Topic(), n.Told...), func(s *audience.Subscriber) bool {
+		return !change.Reaches(n, s.Claw, &s.Filter, a.policy, a.Now)
+	})
+	if len(told) > 0 {
+		a.deliver(protocol.Event{Type: n.Type, Fact: change.After.Show(a.Clock), ClawID: n.ClawID, Detail: n.Detail}, told)
+	}
+}
+
+func (a *announcement) deliver(event protocol.Event, to []*audience.Subscriber) {
+	event.Timestamp = a.Now.Seconds()
+	delivery := Delivery{Frame: jsonio.Encode(event), Sockets: make([]string, len(to))}
+	for i, s := range to {
+		delivery.Sockets[i] = s.Socket
+	}
+	a.deliveries = append(a.deliveries, delivery)
+}

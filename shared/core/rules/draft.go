@@ -1,0 +1,174 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"factbus/shared/core/canon"
+	"factbus/shared/protocol"
+	"factbus/shared/refusal"
+	"factbus/shared/support/jsonio"
+)
+
+const (
+	defaultPriority      = 3
+	lowestPriority       = 7
+	defaultTTL           = 300
+	shortestTTL          = 10
+	defaultMaxAttempts   = 3
+	defaultSchemaVersion = "1.0.0"
+	latestCreatedAt      = 1e11 // beyond it the plugin's query throws
+)
+
+// Draft is a valid fact with its defaults filled in, not yet accepted.
+type Draft struct {
+	protocol.Draft
+	Source string
+}
+
+// CheckDraft validates what a claw wants to publish.
+func CheckDraft(d protocol.Draft, source string) (Draft, error) {
+	d.Kind = cmp.Or(d.Kind, protocol.Observation)
+	d.Mode = cmp.Or(d.Mode, protocol.Exclusive)
+	d.SchemaVersion = cmp.Or(d.SchemaVersion, defaultSchemaVersion)
+	if d.ParentID == "" && len(d.CausationChain) > 0 {
+		d.ParentID = d.CausationChain[len(d.CausationChain)-1]
+	}
+	payload, payloadErr := CheckObject("payload", d.Payload)
+	d.Payload = payload
+	return Draft{d, source}, cmp.Or(
+		CheckName("fact_type", d.Type),
+		payloadErr,
+		checkChoice("semantic_kind", protocol.Kinds, d.Kind),
+		checkChoice("mode", protocol.Modes, d.Mode),
+		checkRange("priority", d.Priority, 0, lowestPriority),
+		checkAtLeast("ttl_seconds", d.TTLSeconds, shortestTTL),
+		checkRange("confidence", d.Confidence, 0, 1),
+		checkWords("domain_tags", d.DomainTags),
+		checkWords("need_capabilities", d.NeedCapabilities),
+		checkWord("parent_fact_id", d.ParentID),
+		checkWord("subject_key", d.SubjectKey),
+		checkWord("supersedes", d.Supersedes),
+		checkWord("schema_version", d.SchemaVersion),
+		checkRange("created_at", d.CreatedAt, 0, latestCreatedAt),
+		checkAtLeast("max_attempts", d.MaxAttempts, 1),
+		checkWord("idempotency_key", d.IdempotencyKey),
+		checkAtLeast("delay_seconds", &d.DelaySeconds, 0),
+		checkWords("after", d.After),
+		checkRange("max_depth", d.MaxDepth, 0, protocol.MaxDepth),
+	)
+}
+
+// CheckResults validates the result facts of a resolve.
+func CheckResults(results []protocol.Draft, source, parent string) ([]Draft, error) {
+	if err := checkCount("result_facts", len(results), protocol.MaxResults); err != nil {
+		return nil, err
+	}
+	drafts := make([]Draft, len(results))
+	for i, result := range results {
+		result.Kind = cmp.Or(result.Kind, protocol.Resolution)
+		var err error
+		if drafts[i], err = CheckDraft(result, source); err == nil && result.IdempotencyKey != "" {
+			err = invalid("a result takes no idempotency_key, since a resolve is already safe to repeat")
+		}
+		if err != nil {
+			return nil, InResult(i, err)
+		}
+		drafts[i].ParentID = parent
+	}
+	return drafts, nil
+}
+
+// InResult says which of a resolve's results a refusal is about.
+func InResult(i int, err error) error { return refusal.Within(fmt.Sprintf("result_facts[%d]", i), err) }
+
+// CheckObject validates a payload or a schema, which must be valid JSON, and returns it compact.
+func CheckObject(field string, value protocol.JSON) (protocol.JSON, error) {
+	compact, depth := jsonio.Compact(value)
+	switch {
+	case len(compact) == 0 || compact[0] == 'n':
+		return protocol.JSON("{}"), nil
+	case compact[0] != '{':
+		return nil, invalid(`%s must be an object, such as {"text": "…"}`, field)
+	case len(compact) > protocol.MaxPayloadBytes:
+		return nil, refusal.New(refusal.TooLarge, "%s is %d bytes; the limit is %d (96 KiB). Store the data elsewhere and send its URL",
+			field, len(compact), protocol.MaxPayloadBytes)
+	case depth > protocol.MaxPayloadDepth:
+		return nil, invalid("%s is nested %d deep; the limit is %d", field, depth, protocol.MaxPayloadDepth)
+	}
+	return compact, nil
+}
+
+// ID returns the id that the fact will have. It is repeatable if sending the draft again gives the same one.
+func (d Draft) ID(now Time) (id string, repeatable bool) {
+	switch {
+	case d.IdempotencyKey != "":
+		return DeriveID("idempotency", d.IdempotencyKey), true
+	case d.CreatedAt != nil:
+		head, body := d.parts("")
+		body.Payload = nil
+		id = DeriveID("resend", string(jsonio.Encode(head)), string(jsonio.Encode(body)), string(d.Payload))
+		return dated(id, Time(*d.CreatedAt*1e6)), true
+	}
+	return dated(NewID(), now), false
+}
+
+// CheckRepeat says whether the draft may be answered with the fact that already has its id.
+func (d Draft) CheckRepeat(first Fact, sent []byte) error {
+	if d.IdempotencyKey == "" { // a resend, equal in every field but perhaps its hash
+		return first.CheckHash(d.ContentHash, sent)
+	}
+	if d.SaysTheSame(first) {
+		return nil
+	}
+	return refusal.New(refusal.Conflict, "idempotency_key %q belongs to fact %s, which has another fact_type or payload; use a new key for new work",
+		d.IdempotencyKey, first.ID)
+}
+
+// SaysTheSame reports whether the draft has the type and the payload of a fact.
+func (d Draft) SaysTheSame(f Fact) bool {
+	return d.Type == f.Type && slices.Equal(canon.Exact.Append(nil, d.Payload), canon.Exact.Append(nil, f.Payload))
+}
+
+// Subject stands for the draft's type and subject_key, and is "" if it has none.
+func (d Draft) Subject() string { return subjectOf(d.Type, d.SubjectKey) }
+
+func subjectOf(factType, key string) string {
+	if key == "" {
+		return ""
+	}
+	return DeriveID("subject", factType, key)
+}
+
+// Topic is what a filter's interests see of the draft.
+func (d Draft) Topic() Topic { return Topic{d.Type, d.Kind, d.Mode, d.NeedCapabilities, d.DomainTags} }
+
+// parts sorts what the publisher chose into a head and a body.
+func (d Draft) parts(id string) (*Head, *Body) {
+	return &Head{
+			ID:          id,
+			Type:        d.Type,
+			Kind:        d.Kind,
+			Mode:        d.Mode,
+			Source:      d.Source,
+			Priority:    orDefault(d.Priority, defaultPriority),
+			TTL:         orDefault(d.TTLSeconds, defaultTTL),
+			MaxAttempts: orDefault(d.MaxAttempts, defaultMaxAttempts),
+			Parent:      d.ParentID,
+		}, &Body{
+			Payload:        d.Payload,
+			Tags:           d.DomainTags,
+			Capabilities:   d.NeedCapabilities,
+			Confidence:     d.Confidence,
+			SubjectKey:     d.SubjectKey,
+			Supersedes:     d.Supersedes,
+			SchemaVersion:  d.SchemaVersion,
+			CreatedAt:      orDefault(d.CreatedAt, 0),
+			IdempotencyKey: d.IdempotencyKey,
+			Delay:          d.DelaySeconds,
+			After:          d.After,
+			MaxDepth:       orDefault(d.MaxDepth, protocol.MaxDepth),
+			FirmTTL:        d.FirmTTL && orDefault(d.TTLSeconds, 0) == defaultTTL,
+		}
+}

@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"factbus/shared/core/glob"
+	"factbus/shared/protocol"
+)
+
+// Filter is a valid protocol.Filter with its defaults filled in.
+type Filter protocol.Filter
+
+// CheckNewFilter is CheckFilter, and also bounds what matching may cost, since every publish pays that.
+func CheckNewFilter(f protocol.Filter) (Filter, error) {
+	filter, err := CheckFilter(f)
+	return filter, cmp.Or(err, checkGlobs("fact_type_patterns", f.TypePatterns), checkGlobs("subject_key_patterns", f.SubjectKeyPatterns))
+}
+
+func checkGlobs(field string, patterns []string) error {
+	wild := 0
+	for _, pattern := range patterns {
+		wild += len(pattern) - len(glob.Prefix(pattern))
+	}
+	if wild > protocol.MaxGlobBytes {
+		return invalid("%s has %d bytes from each pattern's first wildcard on; the limit is %d in all", field, wild, protocol.MaxGlobBytes)
+	}
+	return nil
+}
+
+// CheckFilter validates a filter.
+func CheckFilter(f protocol.Filter) (Filter, error) {
+	if len(f.PriorityRange) == 0 {
+		f.PriorityRange = []int{0, lowestPriority}
+	}
+	if len(f.Modes) == 0 {
+		f.Modes = protocol.Modes
+	}
+	f.MinRank = new(orDefault(f.MinRank, lowestRank))
+	f.ExcludeSuperseded = new(orDefault(f.ExcludeSuperseded, true))
+	if r := f.PriorityRange; len(r) != 2 || r[0] < 0 || r[0] > r[1] || r[1] > lowestPriority {
+		return Filter{}, invalid("priority_range must be [low, high] with 0 <= low <= high <= %d", lowestPriority)
+	}
+	return Filter(f), cmp.Or(
+		checkWords("capability_offer", f.CapabilityOffer),
+		checkWords("domain_interests", f.DomainInterests),
+		checkWords("fact_type_patterns", f.TypePatterns),
+		checkChoice("modes", protocol.Modes, f.Modes...),
+		checkChoice("semantic_kinds", protocol.Kinds, f.Kinds...),
+		checkRange("min_epistemic_rank", f.MinRank, lowestRank, Rank(protocol.Consensus)),
+		checkRange("min_confidence", &f.MinConfidence, 0, 1),
+		checkWords("subject_key_patterns", f.SubjectKeyPatterns),
+	)
+}
+
+// Topic is the part of a fact that many share, and that decides most of a match.
+// Waiting facts are indexed by it, since no index serves an OR of globs and sets.
+type Topic struct {
+	Type         string        `cbor:"1,keyasint"`
+	Kind         protocol.Kind `cbor:"2,keyasint"`
+	Mode         protocol.Mode `cbor:"3,keyasint"`
+	Capabilities []string      `cbor:"4,keyasint,omitempty"`
+	Tags         []string      `cbor:"5,keyasint,omitempty"`
+}
+
+// Topic returns the fact's topic.
+func (f Fact) Topic() Topic { return Topic{f.Type, f.Kind, f.Mode, f.Capabilities, f.Tags} }
+
+// Lane is the id of the topic's queue.
+func (t Topic) Lane() string {
+	return DeriveID("lane", t.Type, string(t.Kind), string(t.Mode), strings.Join(t.Capabilities, "\n"), strings.Join(t.Tags, "\n"))
+}
+
+// IsTask reports whether the topic's facts are tasks.
+func (t Topic) IsTask() bool { return protocol.IsTask(t.Kind, t.Mode) }
+
+// IsObserver reports whether no interest is set, so that all facts are of interest.
+func (f *Filter) IsObserver() bool { return !(*protocol.Filter)(f).HasInterest() }
+
+// Admits reports whether facts of the topic can match.
+func (f *Filter) Admits(t Topic) bool { return f.stopsTopic(t) == "" }
+
+// interest scores how well the topic fits the interests. Paced dispatch prefers the highest.
+func (f *Filter) interest(t Topic) int {
+	score := 10*shared(f.CapabilityOffer, t.Capabilities) + 5*shared(f.DomainInterests, t.Tags)
+	if glob.MatchAny(f.TypePatterns, t.Type) {
+		score += 3
+	}
+	return score
+}
+
+func shared(ours, theirs []string) (count int) {
+	for i, word := range ours {
+		if slices.Contains(theirs, word) && slices.Index(ours, word) == i {
+			count++
+		}
+	}
+	return count
+}
+
+// AdmitsSuperseded reports whether a superseded fact can match.
+func (f *Filter) AdmitsSuperseded() bool { return !*f.ExcludeSuperseded && *f.MinRank == lowestRank }
+
+// AdmitsWaiting reports whether a head is of a published fact that may match. It spares reading the body of one that cannot.
+func (f *Filter) AdmitsWaiting(h *Head, now Time) bool {
+	return h.State == protocol.Published && f.stopsHead(h, now) == ""
+}
+
+// Matches reports whether the fact passes every gate and at least one interest.
+func (f *Filter) Matches(fact Fact, now Time) bool { return f.Stops(fact, now) == "" }
+
+func (b *Body) confident(least float64) bool { return orDefault(b.EffectiveConfidence(), 1) >= least }

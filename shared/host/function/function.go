@@ -1,0 +1,77 @@
+// Package function is the bus on AWS Lambda: it wires the table, the operations and API Gateway's
+// sockets into one process, and turns Lambda's events into calls. Each main under functions/ is one call of it.
+package function
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"factbus/shared/core/bus"
+	"factbus/shared/core/rules"
+	"factbus/shared/host/gateway"
+	"factbus/shared/host/settings"
+	"factbus/shared/store/dynamostore"
+)
+
+const (
+	// seenEvery writes down every third of the plugin's heartbeats.
+	seenEvery = 75 * time.Second
+	pollEvery = time.Second
+	// downAfter allows for two of the sweeper's minutes to be missed.
+	downAfter = 3 * time.Minute
+	// cacheLife is also how long it takes to revoke a key or to register a schema.
+	cacheLife = time.Second
+	// timeToAnswer is kept back from Lambda's deadline, so that a call which runs out of time can still say so.
+	timeToAnswer = time.Second
+)
+
+// home is what a function keeps from one call to the next.
+type home struct {
+	bus     *bus.Bus
+	sockets *gateway.Sockets
+	policy  rules.Policy
+	table   *dynamostore.Store
+}
+
+// mustOpen ends the process if it fails, and Lambda starts another for the next call.
+func mustOpen(cacheFor time.Duration) *home {
+	slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, nil)))
+	h, err := open(context.Background(), cacheFor)
+	if err != nil {
+		slog.Error("the function could not start", "error", err)
+		os.Exit(1)
+	}
+	return h
+}
+
+func open(ctx context.Context, cacheFor time.Duration) (*home, error) {
+	policy, err := settings.PolicyFromEnvironment()
+	if err != nil {
+		return nil, err
+	}
+	shards, err := strconv.Atoi(os.Getenv("FACTBUS_SHARDS"))
+	if err != nil {
+		return nil, fmt.Errorf("FACTBUS_SHARDS: %w", err)
+	}
+	account := accountFromEnvironment()
+	table := dynamostore.New(account, os.Getenv("FACTBUS_DYNAMODB"), shards)
+	h := &home{policy: policy, table: table, sockets: gateway.New(account, os.Getenv("FACTBUS_SOCKETS_URL"), table)}
+	h.bus, err = bus.Open(ctx, bus.Config{Store: table, Policy: policy, Sockets: h.sockets, DownAfter: downAfter, SeenEvery: seenEvery, PollEvery: pollEvery, CacheFor: cacheFor})
+	return h, err
+}
+
+// start hands the process to Lambda, and never returns.
+func start[In, Out any](handle func(context.Context, In) (Out, error)) {
+	lambda.Start(func(ctx context.Context, event In) (Out, error) {
+		deadline, _ := ctx.Deadline() // Lambda always sets one
+		ctx, cancel := context.WithDeadline(ctx, deadline.Add(-timeToAnswer))
+		defer cancel()
+		return handle(ctx, event)
+	})
+}

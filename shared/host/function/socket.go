@@ -1,0 +1,81 @@
+package function
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/aws/aws-lambda-go/events"
+
+	"factbus/shared/core/bus"
+	"factbus/shared/host/gateway"
+	"factbus/shared/protocol"
+	"factbus/shared/transport/rest"
+)
+
+type socketEvent = events.APIGatewayWebsocketProxyRequest
+
+// SocketOpen serves $connect. The edge has moved the path's claw id to the query, and its key to a header.
+func SocketOpen() {
+	serveSocket(func(h *home, ctx context.Context, event socketEvent) error {
+		request := &http.Request{Header: http.Header{}}
+		for name, value := range event.Headers {
+			request.Header.Set(name, value)
+		}
+		ctx = bus.WithPass(ctx, rest.PassOf(request, protocol.Reader))
+		session, err := h.bus.OpenSession(ctx, event.RequestContext.ConnectionID, event.QueryStringParameters["claw_id"])
+		if err != nil {
+			return err
+		}
+		return h.sockets.Open(ctx, session, time.Now())
+	})
+}
+
+// SocketFrame serves $default. It answers by a post, since the catch-up must follow the reply.
+func SocketFrame() {
+	serveSocket(func(h *home, ctx context.Context, event socketEvent) error {
+		socket := event.RequestContext.ConnectionID
+		err := h.hear(ctx, socket, []byte(event.Body))
+		if err == nil {
+			return nil
+		}
+		if !errors.Is(err, gateway.ErrForgotten) {
+			h.bus.Report(ctx, "a socket was closed, as its frame could not be answered", err)
+		}
+		return h.sockets.Close(context.WithoutCancel(ctx), socket) // even if the time has run out
+	})
+}
+
+// SocketClose serves $disconnect.
+func SocketClose() {
+	serveSocket(func(h *home, ctx context.Context, event socketEvent) error {
+		return h.sockets.Forget(ctx, event.RequestContext.ConnectionID)
+	})
+}
+
+func (h *home) hear(ctx context.Context, socket string, frame []byte) error {
+	session, err := h.sockets.Session(ctx, socket)
+	if err != nil {
+		return err
+	}
+	subscriber, err := h.bus.Hear(ctx, session, frame)
+	if subscriber == nil {
+		return err
+	}
+	if !h.policy.Paced { // a paced offer chooses among all the claws
+		ctx = h.sockets.ForSocket(ctx, socket)
+	}
+	return h.bus.CatchUp(ctx, subscriber)
+}
+
+func serveSocket(handle func(*home, context.Context, socketEvent) error) {
+	h := mustOpen(0) // with a cached key, a socket could subscribe just after the fan-out had closed that key's others
+	start(func(ctx context.Context, event socketEvent) (events.APIGatewayProxyResponse, error) {
+		err := handle(h, ctx, event)
+		if err == nil {
+			return events.APIGatewayProxyResponse{StatusCode: http.StatusOK}, nil
+		}
+		return refuse(h.bus.Refuse(ctx, "a socket's route", err)), nil
+	})
+}

@@ -1,0 +1,35 @@
+package function
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"factbus/shared/core/bus"
+)
+
+// Sweeper looks at the deadlines that are due, and meanwhile removes what is old. The next call goes on where one runs out of time.
+func Sweeper() {
+	h := mustOpen(cacheLife)
+	agreed := false
+	start(func(ctx context.Context, _ struct{}) (struct{}, error) {
+		if !agreed { // so that a tool which opens the table, such as an export, scans as many shards as the stack writes
+			if err := h.table.AgreeShards(ctx); err != nil {
+				return struct{}{}, err
+			}
+			agreed = true
+		}
+		if err := h.bus.Upgrade(ctx); errors.Is(err, bus.ErrImporting) {
+			return struct{}{}, nil
+		} else if err != nil {
+			return struct{}{}, err
+		}
+		if err := h.bus.NoteRunning(ctx); err != nil {
+			return struct{}{}, err
+		}
+		ctx = h.sockets.ForBatch(ctx)
+		pruned := make(chan error)
+		go func() { pruned <- errors.Join(h.sockets.Prune(ctx, time.Now()), h.bus.Prune(ctx)) }()
+		return struct{}{}, errors.Join(h.bus.Sweep(ctx), <-pruned)
+	})
+}

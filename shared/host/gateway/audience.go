@@ -1,0 +1,110 @@
+package gateway
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"sync"
+
+	"factbus/shared/core/audience"
+	"factbus/shared/store"
+)
+
+// knownAudience is the audience as of a version. It lasts from one call of a function to the next.
+type knownAudience struct {
+	mu       sync.Mutex
+	version  store.Version
+	listed   roster
+	audience audience.Audience
+}
+
+func (k *knownAudience) drop(socket string) { k.audience.Remove(socket) }
+
+type viewKey struct{}
+
+type view func() (*audience.Audience, error)
+
+// ForBatch returns a context in which the audience's version is checked only once.
+// That is enough for changes which were all committed before.
+func (s *Sockets) ForBatch(ctx context.Context) context.Context {
+	return context.WithValue(ctx, viewKey{}, view(sync.OnceValues(func() (*audience.Audience, error) { return s.refresh(ctx) })))
+}
+
+// ForSocket returns a context whose audience is one socket, so that its catch-up need not load all the others.
+func (s *Sockets) ForSocket(ctx context.Context, socket string) context.Context {
+	return context.WithValue(ctx, viewKey{}, view(func() (*audience.Audience, error) {
+		alone := new(audience.Audience)
+		record, err := s.record(ctx, socket)
+		if record.Subscriber != nil {
+			alone.Add(record.Subscriber)
+		}
+		return alone, err
+	}))
+}
+
+// Audience implements bus.Sockets. It costs one read, unless a socket has come or gone.
+func (s *Sockets) Audience(ctx context.Context) (*audience.Audience, error) {
+	if narrowed, ok := ctx.Value(viewKey{}).(view); ok {
+		return narrowed()
+	}
+	return s.refresh(ctx)
+}
+
+func (s *Sockets) refresh(ctx context.Context) (*audience.Audience, error) {
+	known := &s.known
+	known.mu.Lock()
+	defer known.mu.Unlock()
+	current, err := s.store.Get(ctx, versionKey)
+	if err != nil || current[0].Version == known.version {
+		return &known.audience, err
+	}
+	listed, err := s.rosters(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var changed []store.Key
+	for socket, since := range listed {
+		if known.listed[socket] != since {
+			changed = append(changed, socketKey(socket))
+		}
+	}
+	records, err := s.store.Get(ctx, changed...)
+	if err != nil {
+		return nil, err
+	}
+	for socket := range known.listed {
+		if _, still := listed[socket]; !still {
+			known.drop(socket)
+		}
+	}
+	for i, stored := range records {
+		if record, err := decode[socketRecord](stored); err != nil {
+			slog.ErrorContext(ctx, "skipped a socket", "key", changed[i], "error", err)
+		} else if record.Subscriber != nil {
+			known.audience.Add(record.Subscriber)
+		}
+	}
+	known.version, known.listed = current[0].Version, listed
+	return &known.audience, nil
+}
+
+// rosters returns all the rosters as one.
+func (s *Sockets) rosters(ctx context.Context) (roster, error) {
+	keys := make([]store.Key, rosterCount)
+	for i := range keys {
+		keys[i] = rosterKey(i)
+	}
+	records, err := s.store.Get(ctx, keys...)
+	if err != nil {
+		return nil, err
+	}
+	all := roster{}
+	for _, record := range records {
+		listed, err := decode[roster](record)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(all, listed)
+	}
+	return all, nil
+}

@@ -1,0 +1,114 @@
+package a2abus
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
+
+	"factbus/shared/core/rules"
+	"factbus/shared/payload"
+	"factbus/shared/protocol"
+	"factbus/shared/refusal"
+	"factbus/shared/support/a2aparts"
+	"factbus/shared/worker"
+)
+
+const (
+	longestID      = 200 // bytes, so that a message's or a context's fits a fact's keys
+	mostReferences = 100 // each costs a read
+)
+
+func (a agent) SendMessage(ctx context.Context, r *a2a.SendMessageRequest) (_ a2a.SendMessageResult, err error) {
+	defer a.translate(ctx, &err)
+	f, err := a.publish(ctx, r)
+	config := cmp.Or(r.Config, new(a2a.SendMessageConfig))
+	for waits := !config.ReturnImmediately; err == nil && waits && !f.State.Ended(); {
+		f, waits, err = a.wait(ctx, f, protocol.MaxWaitSeconds)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a.withArtifacts(ctx, f, config.HistoryLength)
+}
+
+// publish returns the message's fact, which is the first one if the message came before.
+func (a agent) publish(ctx context.Context, r *a2a.SendMessageRequest) (*protocol.Fact, error) {
+	if err := a.check(ctx, r); err != nil {
+		return nil, err
+	}
+	capability, nobody := a.skillFor(ctx, cmp.Or(a.capability, skillIn(r.Message.Metadata), skillIn(r.Metadata)))
+	if nobody != nil && refusal.CodeOf(nobody) != refusal.NotFound {
+		return nil, nobody
+	}
+	draft := a.draft(capability, r.Message)
+	if nobody != nil { // a repeat is still answered when its worker has gone
+		id, _ := rules.Draft{Draft: draft}.ID(0)
+		if _, err := a.bus.Fact(ctx, id, 0); err != nil {
+			return nil, refuse(a2a.ErrInvalidParams, "%s", nobody)
+		}
+	}
+	f, _, err := a.bus.Publish(ctx, protocol.PublishRequest{Draft: draft, SourceClawID: a.who.ClawID, Token: a.who.Token})
+	if refusal.CodeOf(err) == refusal.Conflict {
+		return nil, refuse(a2a.ErrInvalidParams, "messageId %q was used for another message; give each message its own", r.Message.ID)
+	}
+	return f, err
+}
+
+func (a agent) check(ctx context.Context, r *a2a.SendMessageRequest) error {
+	m, config := r.Message, cmp.Or(r.Config, new(a2a.SendMessageConfig))
+	switch {
+	case m == nil || m.ID == "" || !a2aparts.AreValid(m.Parts):
+		return refuse(a2a.ErrInvalidParams, "a message with a messageId and at least one part is required")
+	case m.Role != a2a.MessageRoleUser && m.Role != a2a.MessageRoleAgent:
+		return refuse(a2a.ErrInvalidParams, "the message's role must be ROLE_USER")
+	case len(m.ID) > longestID || len(m.ContextID) > longestID:
+		return refuse(a2a.ErrInvalidParams, "messageId and contextId must be text of at most %d bytes", longestID)
+	case len(m.ReferenceTasks) > mostReferences:
+		return refuse(a2a.ErrInvalidParams, "referenceTaskIds may name at most %d tasks", mostReferences)
+	case config.PushConfig != nil:
+		return noPush()
+	case m.TaskID != "":
+		return a.refuseSecondMessage(ctx, m)
+	}
+	for _, id := range m.ReferenceTasks {
+		if _, err := (agent{server: a.server, who: a.who}).fact(ctx, id); err != nil { // it may be another agent's
+			return err
+		}
+	}
+	return checkHistoryLength(config.HistoryLength)
+}
+
+func (a agent) refuseSecondMessage(ctx context.Context, m *a2a.Message) error {
+	f, err := a.fact(ctx, m.TaskID)
+	if err != nil {
+		return err
+	}
+	if m.ContextID != "" && m.ContextID != contextOf(f) {
+		return refuse(a2a.ErrInvalidParams, "task %s belongs to another context", f.ID)
+	}
+	return refuse(a2a.ErrUnsupportedOperation, "a task takes one message; to go on, send its contextId without a taskId")
+}
+
+func skillIn(metadata map[string]any) string {
+	skill, _ := metadata["skill"].(string)
+	id, _ := metadata["skillId"].(string)
+	return cmp.Or(skill, id)
+}
+
+func (a agent) draft(capability string, m *a2a.Message) protocol.Draft {
+	d := protocol.Draft{
+		Type:             capability + ".request",
+		Kind:             protocol.Request,
+		Payload:          a2aparts.Payload(m.Parts),
+		NeedCapabilities: []string{capability},
+		IdempotencyKey:   a.messageKey(capability, m.ID),
+	}
+	if m.ContextID != "" {
+		d.Type, d.SubjectKey = a.threadOf(m.ContextID), m.ContextID
+	}
+	if len(m.ReferenceTasks) > 0 {
+		d.Payload = payload.With(d.Payload, worker.InputsField, m.ReferenceTasks)
+	}
+	return d
+}

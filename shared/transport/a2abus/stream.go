@@ -1,0 +1,75 @@
+package a2abus
+
+import (
+	"context"
+	"iter"
+	"reflect"
+	"time"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
+
+	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
+)
+
+// lookEvery is how late, in seconds, a stream may tell of a claim or of progress. It tells of the end at once.
+const lookEvery = 0.2
+
+// wait returns the fact at its end or after some seconds, and reports whether the request may wait again.
+func (a agent) wait(ctx context.Context, f *protocol.Fact, seconds float64) (_ *protocol.Fact, again bool, err error) {
+	start := time.Now()
+	f, err = a.bus.Fact(ctx, f.ID, seconds)
+	stopping := time.Since(start) < rules.Duration(seconds) // only a bus that stops cuts a wait short
+	return f, a.home == OneMachine && !stopping, err
+}
+
+func (a agent) SendStreamingMessage(ctx context.Context, r *a2a.SendMessageRequest) iter.Seq2[a2a.Event, error] {
+	f, err := a.publish(ctx, r)
+	return a.stream(ctx, f, err)
+}
+
+func (a agent) SubscribeToTask(ctx context.Context, r *a2a.SubscribeToTaskRequest) iter.Seq2[a2a.Event, error] {
+	f, err := a.fact(ctx, r.ID)
+	if err == nil && f.State.Ended() {
+		err = refuse(a2a.ErrUnsupportedOperation, "task %s has ended; get it instead", f.ID)
+	}
+	return a.stream(ctx, f, err)
+}
+
+func (a agent) stream(ctx context.Context, f *protocol.Fact, err error) iter.Seq2[a2a.Event, error] {
+	return func(yield func(a2a.Event, error) bool) {
+		if err == nil {
+			err = a.follow(ctx, f, func(event a2a.Event) bool { return yield(event, nil) })
+		}
+		if a.translate(ctx, &err); err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// follow sends the task, and then what changes in it, until it ends or send returns false.
+func (a agent) follow(ctx context.Context, f *protocol.Fact, send func(a2a.Event) bool) error {
+	told, err := a.withArtifacts(ctx, f, nil)
+	if err != nil || !send(told) {
+		return err
+	}
+	for again := true; again && !f.State.Ended(); {
+		if f, again, err = a.wait(ctx, f, lookEvery); err != nil {
+			return err
+		}
+		task, err := a.withArtifacts(ctx, f, new(0))
+		if err != nil {
+			return err
+		}
+		for _, artifact := range task.Artifacts {
+			if !send(&a2a.TaskArtifactUpdateEvent{TaskID: task.ID, ContextID: task.ContextID, Artifact: artifact, LastChunk: true}) {
+				return nil
+			}
+		}
+		if !reflect.DeepEqual(task.Status, told.Status) && !send(&a2a.TaskStatusUpdateEvent{TaskID: task.ID, ContextID: task.ContextID, Status: task.Status}) {
+			return nil
+		}
+		told = task
+	}
+	return nil
+}

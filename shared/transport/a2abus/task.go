@@ -1,0 +1,85 @@
+package a2abus
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
+
+	"factbus/shared/client"
+	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
+	"factbus/shared/support/a2aparts"
+)
+
+// This file is a fact as a task. The payload holds only the message's parts, so that any worker can read it.
+// The message's id ends the idempotency key, and the context is the subject key, or else the fact's own id.
+
+// messageKey is scoped, since two keys or two agents may well see the same message id.
+func (a agent) messageKey(capability, messageID string) string {
+	return rules.DeriveID("a2a", a.who.ClawID, capability) + messageID
+}
+
+func contextOf(f *protocol.Fact) string { return cmp.Or(f.SubjectKey, f.ID) }
+
+// threadOf is the type of a context's later turns. A name of the client's own is scoped by its key.
+func (a agent) threadOf(contextID string) string {
+	if rules.IsID(contextID) {
+		return client.ThreadPrefix + contextID
+	}
+	return client.ThreadPrefix + "a2a-" + rules.DeriveID("context", a.who.ClawID, contextID)
+}
+
+func taskOf(f *protocol.Fact, historyLength *int) *a2a.Task {
+	task := &a2a.Task{ID: a2a.TaskID(f.ID), ContextID: contextOf(f), Status: statusOf(f)}
+	if historyLength == nil || *historyLength > 0 {
+		asked := a2a.NewMessageForTask(a2a.MessageRoleUser, task, a2aparts.Of(f.Payload)...)
+		asked.ID = f.IdempotencyKey[min(rules.IDLength, len(f.IdempotencyKey)):]
+		task.History = []*a2a.Message{asked}
+	}
+	return task
+}
+
+// withArtifacts is taskOf with an artifact for each result.
+func (a agent) withArtifacts(ctx context.Context, f *protocol.Fact, historyLength *int) (*a2a.Task, error) {
+	task := taskOf(f, historyLength)
+	for _, id := range f.ResultIDs {
+		result, err := a.bus.Fact(ctx, id, 0)
+		if err != nil {
+			return nil, err
+		}
+		task.Artifacts = append(task.Artifacts, &a2a.Artifact{ID: a2a.ArtifactID(id), Name: result.Type, Parts: a2aparts.Of(result.Payload)})
+	}
+	return task, nil
+}
+
+func statusOf(f *protocol.Fact) a2a.TaskStatus {
+	state, note := stateOf(f)
+	status := a2a.TaskStatus{State: state, Timestamp: new(time.UnixMilli(int64(f.StateSince * 1000)).UTC())}
+	if note != "" {
+		status.Message = a2a.NewMessageForTask(a2a.MessageRoleAgent, a2a.TaskInfo{TaskID: a2a.TaskID(f.ID), ContextID: contextOf(f)}, a2a.NewTextPart(note))
+		status.Message.ID = rules.DeriveID("status", f.ID, note)
+	}
+	return status
+}
+
+// stateOf keeps a task working between its attempts, since a client does not expect it to go back.
+func stateOf(f *protocol.Fact) (state a2a.TaskState, note string) {
+	switch {
+	case f.State == protocol.Resolved:
+		return a2a.TaskStateCompleted, ""
+	case f.DeadReason == protocol.Cancelled:
+		return a2a.TaskStateCanceled, ""
+	case f.State == protocol.Dead && f.DeadReason == protocol.TTLExpired:
+		return a2a.TaskStateFailed, strings.TrimSpace("no worker took the task in time\n" + f.LastError)
+	case f.State == protocol.Dead:
+		return a2a.TaskStateFailed, cmp.Or(f.LastError, string(f.DeadReason))
+	case f.State == protocol.Claimed:
+		return a2a.TaskStateWorking, f.Progress
+	case f.Attempt > 0:
+		return a2a.TaskStateWorking, "waiting for another attempt: " + cmp.Or(f.LastError, "its worker handed it back")
+	}
+	return a2a.TaskStateSubmitted, ""
+}

@@ -1,0 +1,160 @@
+package rest
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"net/url"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"time"
+
+	"factbus/shared/core/bus"
+	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
+	"factbus/shared/refusal"
+	"factbus/shared/support/jsonio"
+)
+
+// Handler serves the routes, each also under /k/{key}, because the plugin can send no header.
+func Handler(b *bus.Bus, routes []Route) http.Handler {
+	mux, memory := http.NewServeMux(), new(budget)
+	for _, route := range routes {
+		method, path, _ := strings.Cut(route.Pattern, " ")
+		serve := func(w http.ResponseWriter, r *http.Request) {
+			transfer, r := memory.begin(w, r)
+			defer transfer.end()
+			route.serve(b, transfer, r)
+		}
+		mux.HandleFunc(route.Pattern, serve)
+		mux.HandleFunc(method+" /k/{key}"+path, serve)
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		transfer, r := memory.begin(w, r)
+		defer transfer.end()
+		// The path is not repeated, since it may hold a key.
+		write(transfer, r, refused(refusal.New(refusal.NotFound, "there is no %.20s route at this path; check the method and the bus's URL", r.Method)))
+	})
+	return mux
+}
+
+// serve checks the key before anything else, so that a stranger's request costs nothing and learns nothing.
+func (route Route) serve(b *bus.Bus, w *transfer, r *http.Request) {
+	start, in := time.Now(), request{id: r.PathValue("id")}
+	ctx := bus.WithPass(r.Context(), PassOf(r, route.Needs))
+	err := b.Admit(ctx)
+	if err == nil && route.Large {
+		err = w.reserve(protocol.MaxPageBytes)
+	}
+	var out answer
+	switch {
+	case err != nil:
+	case route.Stream != nil:
+		if err = route.Stream(w, r.WithContext(ctx)); err == nil {
+			return
+		}
+	default:
+		if in, err = read(w, r); err == nil {
+			out = route.run(ctx, b, in)
+		}
+	}
+	if err != nil {
+		out = failure(ctx, b, in, err)
+	}
+	write(w, r, out)
+	if route.Answered != nil {
+		route.Answered(out.status, time.Since(start))
+	}
+}
+
+func read(w http.ResponseWriter, r *http.Request) (in request, err error) {
+	in.id = r.PathValue("id")
+	if r.URL.RawQuery != "" {
+		if in.query, err = url.ParseQuery(r.URL.RawQuery); err != nil {
+			return in, refusal.New(refusal.Invalid, "the query string cannot be read (%.100v); percent-encode its values", err)
+		}
+	}
+	in.body, err = ReadBody(w, r)
+	return in, err
+}
+
+// ReadBody reads a request's body, up to the limit.
+func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	limited := http.MaxBytesReader(w, r.Body, protocol.MaxRequestBytes)
+	// The length is only the client's word, so it is believed only once the body is well under way.
+	length := int(min(max(r.ContentLength, 0), protocol.MaxRequestBytes))
+	body := bytes.NewBuffer(make([]byte, 0, min(length, 2*step)+bytes.MinRead))
+	read, err := body.ReadFrom(io.LimitReader(limited, 2*step))
+	if read == 2*step && err == nil {
+		body.Grow(max(length-body.Len(), 0) + bytes.MinRead)
+		_, err = body.ReadFrom(limited)
+	}
+	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case tooLarge:
+		return nil, refusal.New(refusal.TooLarge, "the request is over the limit of 2 MiB; send less at once, or store the data elsewhere and send its URL")
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return nil, refusal.New(refusal.Unavailable, "the request's body came too slowly; send it again").After(time.Second)
+	case err != nil:
+		return nil, refusal.New(refusal.NotJSON, "the request's body was cut short; send it again")
+	}
+	return body.Bytes(), nil
+}
+
+// run calls the endpoint, and makes an answer of whatever comes of it.
+func (e Endpoint) run(ctx context.Context, b *bus.Bus, r request) (out answer) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			b.Log().ErrorContext(ctx, "a request panicked", "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
+			out = refused(refusal.New(refusal.Internal, "the bus met a fault of its own, and has logged it"))
+		}
+	}()
+	out, err := e.call(ctx, b, r)
+	if err != nil {
+		return failure(ctx, b, r, err)
+	}
+	return out
+}
+
+func failure(ctx context.Context, b *bus.Bus, r request, err error) answer {
+	return refused(b.Refuse(ctx, "a request", err, r.subject()...))
+}
+
+// subject names the request's fact or claw for a log. Text that is no id may be a misplaced key.
+func (r request) subject() []any {
+	if !rules.IsID(r.id) {
+		return nil
+	}
+	return []any{"id", r.id}
+}
+
+func refused(why *refusal.Error) answer { return answer{status: why.Code.Status(), body: why} }
+
+func write(w http.ResponseWriter, r *http.Request, a answer) {
+	header := w.Header()
+	if why, ok := a.body.(*refusal.Error); ok && why.RetryAfter > 0 {
+		header.Set("Retry-After", strconv.Itoa(int(math.Ceil(why.RetryAfter.Seconds()))))
+	}
+	if a.status == http.StatusUnauthorized {
+		header.Set("WWW-Authenticate", "Bearer")
+	}
+	if a.next != "" {
+		query := r.URL.Query()
+		query.Set("cursor", a.next)
+		header.Set("Link", "<"+r.URL.EscapedPath()+"?"+query.Encode()+`>; rel="next"`)
+	}
+	if a.body == nil {
+		w.WriteHeader(a.status)
+		return
+	}
+	body := jsonio.Encode(a.body)
+	header.Set("Content-Type", "application/json")
+	header.Set("Content-Length", strconv.Itoa(len(body)))
+	w.WriteHeader(a.status)
+	_, _ = w.Write(body) // a client that has gone needs no answer
+}

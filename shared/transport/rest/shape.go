@@ -1,0 +1,32 @@
+package rest
+
+import "reflect"
+
+// Shape says what an endpoint takes and gives. The API reference is made from it.
+type Shape struct {
+	In, Out      reflect.Type // of the bodies; nil for none
+	InIsOptional bool
+	Parameters   []Parameter
+	AlsoStatus   int // a success other than 200
+}
+
+// Parameter is one value of the query string.
+type Parameter struct {
+	Name        string
+	Type        string // as JSON Schema names it
+	Description string
+}
+
+// Cursor is the parameter of every list that has pages.
+var Cursor = Parameter{"cursor", "string", "Where the page starts, from the Link header of the page before"}
+
+// giving describes an endpoint whose types do not follow from an operation's signature.
+func giving[Out any](e Endpoint, parameters ...Parameter) Endpoint {
+	e.Out, e.Parameters = reflect.TypeFor[Out](), parameters
+	return e
+}
+
+func (e Endpoint) orStatus(status int) Endpoint {
+	e.AlsoStatus = status
+	return e
+}
