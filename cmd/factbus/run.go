@@ -70,7 +70,7 @@ func addRunFlags(flags *pflag.FlagSet, p *plan.Plan) {
 func (o *runOptions) carryOut(cmd *cobra.Command, args []string, bus *client.Client) error {
 	ctx, id := cmd.Context(), o.resume+o.cancel
 	switch {
-	case o.timeout <= 0 || o.timeout > supervisor.LongestSitting:
+	case o.timeout <= 0 || o.timeout > supervisor.LongestSession:
 		return errors.New("--timeout must be more than 0, and at most 24h")
 	case id != "" && len(args) > 0:
 		return errors.New("a run keeps the goal that it began with; give GOAL or an id, not both")

@@ -49,7 +49,7 @@ func (r *run) scenario() *report {
 	found.reload = sum(reloading.fanOut, found.restHeartbeat.fanOut.times(-1))
 
 	result := wire.Obj{"fact_type": "code.review.done", "payload": payload(smallPayload)}
-	publisher.task(worker, smallPayload, result) // the first of a type also lists that type and its lane
+	publisher.task(worker, smallPayload, result) // the first of a type also lists that type and its queue
 	found.withResult = publisher.task(worker, smallPayload, result)
 	found.plain = publisher.task(worker, smallPayload)
 	_, found.read = r.call("query", "GET", fmt.Sprint("/facts/", found.plain.ids[0]), nil)

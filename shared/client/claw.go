@@ -26,7 +26,7 @@ func OwnFactsOnly() protocol.Filter {
 
 // Connect registers a claw. If an answer is lost, the retry leaves a spare claw, which holds nothing and in time retires.
 func (c *Client) Connect(ctx context.Context, r protocol.ConnectRequest) (*Claw, error) {
-	connection, err := insist[protocol.Connection](ctx, c, http.MethodPost, "/claws/connect", r)
+	connection, err := callWithRetry[protocol.Connection](ctx, c, http.MethodPost, "/claws/connect", r)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func (c *Client) Resume(name string, who protocol.Credentials) *Claw {
 func (c *Claw) Disconnect(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
-	_, err := insist[protocol.ClawStatus](ctx, c.client, http.MethodPost, "/claws/"+c.ClawID+"/disconnect", c.Credentials)
+	_, err := callWithRetry[protocol.ClawStatus](ctx, c.client, http.MethodPost, "/claws/"+c.ClawID+"/disconnect", c.Credentials)
 	if refusal.CodeOf(err) == refusal.BadToken { // it is retired already
 		return nil
 	}
@@ -55,7 +55,7 @@ func (c *Claw) Publish(ctx context.Context, d protocol.Draft) (*protocol.Fact, e
 	if d.CreatedAt == nil {
 		d.CreatedAt = new(c.stamp())
 	}
-	return insist[*protocol.Fact](ctx, c.client, http.MethodPost, "/facts", protocol.PublishRequest{Draft: markTTL(d), SourceClawID: c.ClawID, Token: c.Token})
+	return callWithRetry[*protocol.Fact](ctx, c.client, http.MethodPost, "/facts", protocol.PublishRequest{Draft: markTTL(d), SourceClawID: c.ClawID, Token: c.Token})
 }
 
 // markTTL tells the bus that a time to live which is set was chosen, even if it equals the default.
@@ -99,5 +99,5 @@ func (c *Claw) Contradict(ctx context.Context, id string) (protocol.Receipt, err
 
 // act sends a write on a fact that is safe to repeat.
 func (c *Claw) act(ctx context.Context, id, verb string, body any) (protocol.Receipt, error) {
-	return insist[protocol.Receipt](ctx, c.client, http.MethodPost, factPath(id)+"/"+verb, body)
+	return callWithRetry[protocol.Receipt](ctx, c.client, http.MethodPost, factPath(id)+"/"+verb, body)
 }

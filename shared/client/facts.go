@@ -14,13 +14,13 @@ func factPath(id string) string { return "/facts/" + url.PathEscape(id) }
 
 // Fact reads a fact as it is now.
 func (c *Client) Fact(ctx context.Context, id string) (*protocol.Fact, error) {
-	return insist[*protocol.Fact](ctx, c, http.MethodGet, factPath(id), nil)
+	return callWithRetry[*protocol.Fact](ctx, c, http.MethodGet, factPath(id), nil)
 }
 
 // Ended returns a fact once it is resolved or dead. It polls, which on AWS holds a function; a publisher should use Events.Await.
 func (c *Client) Ended(ctx context.Context, id string) (*protocol.Fact, error) {
 	for {
-		f, err := insist[*protocol.Fact](ctx, c, http.MethodGet, factPath(id)+"?wait_seconds="+strconv.Itoa(protocol.MaxWaitSeconds), nil)
+		f, err := callWithRetry[*protocol.Fact](ctx, c, http.MethodGet, factPath(id)+"?wait_seconds="+strconv.Itoa(protocol.MaxWaitSeconds), nil)
 		if err != nil || f.State.Ended() {
 			return f, err
 		}
@@ -60,7 +60,7 @@ func (c *Client) Redispatch(ctx context.Context, id string) (protocol.Receipt, e
 
 // Cancel kills anybody's fact and its unfinished descendants.
 func (c *Client) Cancel(ctx context.Context, id string) (protocol.Receipt, error) {
-	return insist[protocol.Receipt](ctx, c, http.MethodPost, factPath(id)+"/cancel", nil)
+	return callWithRetry[protocol.Receipt](ctx, c, http.MethodPost, factPath(id)+"/cancel", nil)
 }
 
 func parameters(q protocol.Query) url.Values {

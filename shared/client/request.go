@@ -97,8 +97,8 @@ func call[Out any](ctx context.Context, c *Client, method, path string, in any) 
 	return p.out, err
 }
 
-// insist is for a request that is safe to repeat.
-func insist[Out any](ctx context.Context, c *Client, method, path string, in any) (Out, error) {
+// callWithRetry is for a request that is safe to repeat.
+func callWithRetry[Out any](ctx context.Context, c *Client, method, path string, in any) (Out, error) {
 	return retry(ctx, c, func() (Out, error) { return call[Out](ctx, c, method, path, in) })
 }
 

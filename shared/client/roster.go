@@ -11,7 +11,7 @@ import (
 
 // Stats counts the bus's facts and claws.
 func (c *Client) Stats(ctx context.Context) (protocol.Stats, error) {
-	return insist[protocol.Stats](ctx, c, http.MethodGet, "/stats", nil)
+	return callWithRetry[protocol.Stats](ctx, c, http.MethodGet, "/stats", nil)
 }
 
 // Claws yields the registered claws.
@@ -21,12 +21,12 @@ func (c *Client) Claws(ctx context.Context) iter.Seq2[protocol.Claw, error] {
 
 // Claw reads one claw, with the facts that it holds.
 func (c *Client) Claw(ctx context.Context, id string) (protocol.ClawDetail, error) {
-	return insist[protocol.ClawDetail](ctx, c, http.MethodGet, "/claws/"+url.PathEscape(id), nil)
+	return callWithRetry[protocol.ClawDetail](ctx, c, http.MethodGet, "/claws/"+url.PathEscape(id), nil)
 }
 
 // Offering returns a live claw that offers a capability, or a refusal with the code NotFound. Unlike Skills it seldom reads the whole fleet.
 func (c *Client) Offering(ctx context.Context, capability string) (protocol.Claw, error) {
-	return insist[protocol.Claw](ctx, c, http.MethodGet, "/capabilities/"+url.PathEscape(capability), nil)
+	return callWithRetry[protocol.Claw](ctx, c, http.MethodGet, "/capabilities/"+url.PathEscape(capability), nil)
 }
 
 // Skills lists what the live claws offer.

@@ -28,7 +28,7 @@ func (r *Run) settlePlan(ctx context.Context) (p plan.Plan, err error) {
 		return err
 	})
 	if err == nil {
-		err = r.note(ctx, "planned", &p) // what is live may have changed by the next sitting
+		err = r.note(ctx, "planned", &p) // what is live may have changed by the next session
 	}
 	row.end(err)
 	return p, err

@@ -21,8 +21,8 @@ import (
 // RootType is the type of such a run's root.
 const RootType = "run"
 
-// LongestSitting is how long the root's claim lasts, and so how long a run waits to be resumed.
-const LongestSitting = protocol.MaxLeaseSeconds * time.Second
+// LongestSession is how long the root's claim lasts, and so how long a run waits to be resumed.
+const LongestSession = protocol.MaxLeaseSeconds * time.Second
 
 // Start publishes a run, as a child of a fact unless parent is "".
 func Start(ctx context.Context, bus *client.Client, p plan.Plan, parent string) (*Run, error) {
@@ -88,7 +88,7 @@ func (r *Run) Cancel(ctx context.Context) (protocol.Receipt, error) {
 }
 
 func (r *Run) hold(ctx context.Context, do func(context.Context) (protocol.JSON, error)) (string, error) {
-	claim, err := r.claw.Claim(ctx, r.ID, LongestSitting)
+	claim, err := r.claw.Claim(ctx, r.ID, LongestSession)
 	var answer protocol.JSON
 	if err == nil {
 		stop := r.reporting(func(line string) { _ = claim.Renew(ctx, line) }) // the socket tells if the run has died
@@ -102,7 +102,7 @@ func (r *Run) hold(ctx context.Context, do func(context.Context) (protocol.JSON,
 	case err == nil:
 		_, err = claim.Resolve(ctx, protocol.Draft{Type: RootType + ".result", Mode: protocol.Broadcast, Payload: answer})
 	case isFinal:
-		_ = claim.Fail(ctx, failed.told().Error()) // the failure is noted, so the next sitting would do this
+		_ = claim.Fail(ctx, failed.told().Error()) // the failure is noted, so the next session would do this
 		r.leave(ctx)
 		return "", failed
 	case refusal.CodeOf(err) == "":
@@ -111,7 +111,7 @@ func (r *Run) hold(ctx context.Context, do func(context.Context) (protocol.JSON,
 	return r.outcome(ctx, err)
 }
 
-// outcome reads how the run ended, in this sitting or another. If it has not, it returns what stopped this one.
+// outcome reads how the run ended, in this session or another. If it has not, it returns what stopped this one.
 func (r *Run) outcome(ctx context.Context, stopped error) (string, error) {
 	root, err := r.bus.Fact(ctx, r.ID)
 	if err != nil || !root.State.Ended() {

@@ -20,13 +20,13 @@ import (
 // Capability is what a worker that supervises offers by default. No planner is told of it, so no run starts runs.
 const Capability = "supervise"
 
-// Run is one sitting of a supervisor over one tree of facts.
+// Run is one session of a supervisor over one tree of facts.
 type Run struct {
 	ID    string // of the root fact
 	Board Board
 
 	bus    *client.Client
-	claw   *client.Claw // the same in each sitting, since only a fact's publisher can cancel it
+	claw   *client.Claw // the same in each session, since only a fact's publisher can cancel it
 	wanted plan.Plan
 	own    []string // the capabilities by which the run itself was asked for
 	tasks  tasks
@@ -72,7 +72,7 @@ func (r *Run) drive(ctx context.Context, do func(context.Context) (protocol.JSON
 	}
 	ctx, cancel := lastWords(ctx)
 	defer cancel()
-	// It is written down first, or a later sitting would blame the tasks that this one cancels.
+	// It is written down first, or a later session would blame the tasks that this one cancels.
 	failed.Succeeded = r.Board.results()
 	if err := r.note(ctx, "failed", failed); err != nil {
 		return nil, err
@@ -82,7 +82,7 @@ func (r *Run) drive(ctx context.Context, do func(context.Context) (protocol.JSON
 
 func (r *Run) cancelUnfinished(ctx context.Context) error {
 	unfinished := r.tasks.unfinished()
-	for f, err := range r.bus.Query(ctx, protocol.Query{ParentID: r.ID}) { // it may lag, but knows of earlier sittings
+	for f, err := range r.bus.Query(ctx, protocol.Query{ParentID: r.ID}) { // it may lag, but knows of earlier sessions
 		if err != nil {
 			return err
 		}
@@ -98,7 +98,7 @@ func (r *Run) cancelUnfinished(ctx context.Context) error {
 	return nil
 }
 
-// note writes down a decision that a later sitting might make otherwise. Of two, the first stands, and is read into value.
+// note writes down a decision that a later session might make otherwise. Of two, the first stands, and is read into value.
 func (r *Run) note(ctx context.Context, name string, value any) error {
 	f, err := r.publish(ctx, name, protocol.Draft{Type: "run." + name, Kind: protocol.Assertion, Mode: protocol.Broadcast, Payload: jsonio.Encode(value)})
 	if err != nil {

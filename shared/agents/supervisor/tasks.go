@@ -26,7 +26,7 @@ func idOf(key string) string {
 func (r *Run) publish(ctx context.Context, place string, d protocol.Draft) (*protocol.Fact, error) {
 	d.IdempotencyKey, d.ParentID, d.DomainTags = r.key(place), r.ID, tag(r.ID)
 	f, err := r.claw.Publish(ctx, d)
-	if refusal.CodeOf(err) == refusal.Conflict { // an earlier sitting worded it otherwise
+	if refusal.CodeOf(err) == refusal.Conflict { // an earlier session worded it otherwise
 		return r.bus.Fact(ctx, idOf(d.IdempotencyKey))
 	}
 	return f, err

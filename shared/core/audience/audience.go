@@ -105,11 +105,11 @@ func wordTerms(capabilities, domains []string) (terms []term) {
 	return terms
 }
 
-// Near returns each subscriber whose filter might admit the topic, and those of the claws named.
-func (a *Audience) Near(topic rules.Topic, claws ...string) []*Subscriber {
-	terms := slices.Grow(wordTerms(topic.Capabilities, topic.Tags), len(topic.Type)+1+len(claws))
-	for length := range len(topic.Type) + 1 {
-		terms = append(terms, term{typePrefix, topic.Type[:length]})
+// Near returns each subscriber whose filter might admit the queue, and those of the claws named.
+func (a *Audience) Near(queue rules.Queue, claws ...string) []*Subscriber {
+	terms := slices.Grow(wordTerms(queue.Capabilities, queue.Tags), len(queue.Type)+1+len(claws))
+	for length := range len(queue.Type) + 1 {
+		terms = append(terms, term{typePrefix, queue.Type[:length]})
 	}
 	for _, id := range claws {
 		terms = append(terms, term{claw, id})

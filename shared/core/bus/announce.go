@@ -11,18 +11,18 @@ import (
 	"factbus/shared/store"
 )
 
-// Announce turns changes into events, and returns the duties that follow from them. It writes nothing.
+// Announce turns changes into events, and returns the followUps that follow from them. It writes nothing.
 // Changes may come twice, and in any order across keys.
-func (b *Bus) Announce(ctx context.Context, changes []store.Change) (Duties, error) {
+func (b *Bus) Announce(ctx context.Context, changes []store.Change) (FollowUps, error) {
 	listeners, err := b.sockets.Audience(ctx)
 	if err != nil {
 		return nil, err
 	}
-	a := announcement{tx: b.beginList(ctx), listeners: listeners, watchers: listeners.Of(protocol.Watcher), duties: Duties{}}
+	a := announcement{tx: b.beginList(ctx), listeners: listeners, watchers: listeners.Of(protocol.Watcher), followUps: FollowUps{}}
 	a.hearsAll = len(a.watchers) > 0 || b.waiters.wantWork()
 	for _, change := range changes {
 		if err := a.read(change); err != nil {
-			// It would fail again, and the sweeper finds any duty that it held.
+			// It would fail again, and the sweeper finds any followUp that it held.
 			b.log.Error("skipped a change", "error", err)
 		}
 	}
@@ -32,7 +32,7 @@ func (b *Bus) Announce(ctx context.Context, changes []store.Change) (Duties, err
 	}
 	err = b.sockets.Post(ctx, a.deliveries)
 	a.meterFanOut()
-	return a.duties, cmp.Or(err, each(a.hangUps, func(s *audience.Subscriber) error { return b.sockets.Close(ctx, s.Socket) }))
+	return a.followUps, cmp.Or(err, each(a.hangUps, func(s *audience.Subscriber) error { return b.sockets.Close(ctx, s.Socket) }))
 }
 
 // An announcement gathers what follows from one batch of changes.
@@ -40,12 +40,12 @@ type announcement struct {
 	*tx
 	listeners *audience.Audience
 	watchers  []*audience.Subscriber
-	hearsAll  bool // somebody may want any fact, whatever its topic
+	hearsAll  bool // somebody may want any fact, whatever its queue
 
 	moved      []rules.Change // of facts whose bodies have yet to be read
 	deliveries []Delivery
 	hangUps    []*audience.Subscriber
-	duties     Duties
+	followUps  FollowUps
 }
 
 func (a *announcement) read(change store.Change) error {
@@ -102,14 +102,14 @@ func (a *announcement) readHead(change store.Change) error {
 		a.waiters.wakeEnded(after.ID)
 	}
 	heard := a.mayBeHeard(after)
-	if !heard && !after.Owes() {
+	if !heard && !after.NeedsPropagation() {
 		return nil
 	}
 	before, err := decode[rules.Head](change.Key, change.Old)
 	if err != nil {
 		return err
 	}
-	a.noteDuties(before, after)
+	a.noteFollowUps(before, after)
 	if moved := (rules.Change{Before: rules.Fact{Head: before}, After: rules.Fact{Head: after}}); len(a.watchers) > 0 || heard && len(moved.Notices()) > 0 {
 		a.moved = append(a.moved, moved)
 	}
@@ -121,20 +121,20 @@ func (a *announcement) mayBeHeard(h *rules.Head) bool {
 	if a.hearsAll || a.listeners.Len() == 0 {
 		return a.hearsAll
 	}
-	topic, known := a.topics.Peek(h.Lane)
-	return !known || h.Attempt > 1 || len(a.listeners.Near(topic, h.Source, h.Holder, h.Asker)) > 0
+	queue, known := a.knownQueues.Peek(h.QueueID)
+	return !known || h.Attempt > 1 || len(a.listeners.Near(queue, h.Source, h.Holder, h.Asker)) > 0
 }
 
-func (a *announcement) noteDuties(before, after *rules.Head) {
-	if after.Owes() && !before.Owes() {
-		a.duties[duty{dischargeFact, after.ID}] = struct{}{}
+func (a *announcement) noteFollowUps(before, after *rules.Head) {
+	if after.NeedsPropagation() && !before.NeedsPropagation() {
+		a.followUps[followUp{propagate, after.ID}] = struct{}{}
 	}
 	if a.policy.Paced && after.IsTask() && after.State == protocol.Published && after.OfferedTo == "" {
-		a.duties[duty{placeTask, after.ID}] = struct{}{}
+		a.followUps[followUp{placeTask, after.ID}] = struct{}{}
 	}
 	for _, claw := range rules.SlotsTouched(before, after) {
 		if claw != after.HeldBy() && claw != after.OfferedTo && len(a.listeners.Of(claw)) > 0 {
-			a.duties[duty{fillSlot, claw}] = struct{}{}
+			a.followUps[followUp{fillSlot, claw}] = struct{}{}
 		}
 	}
 }

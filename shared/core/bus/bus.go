@@ -57,16 +57,16 @@ type Bus struct {
 	uptime   atomic.Pointer[notedUptime] // nil in a process that does not call NoteRunning
 	sequence atomic.Int64
 
-	topics    *lru.Cache[string, rules.Topic] // by lane; neither these nor schemas ever change
-	schemas   *lru.Cache[store.Key, *knownSchema]
-	decoded   *lru.Cache[revision, rules.Claw]
-	limiters  *lru.Cache[string, *rate.Limiter]
-	offerers  *lru.Cache[string, string]      // a claw that was seen to offer a capability
-	announced *lru.Cache[bodyID, *rules.Body] // nil unless CacheFor is set
-	laneList  atomic.Pointer[laneList]
-	waiters   waiters
-	damageLog rate.Sometimes
-	offered   atomic.Int64 // when the sweeper last made offers
+	knownQueues *lru.Cache[string, rules.Queue] // by queue; neither these nor schemas ever change
+	schemas     *lru.Cache[store.Key, *knownSchema]
+	decoded     *lru.Cache[revision, rules.Claw]
+	limiters    *lru.Cache[string, *rate.Limiter]
+	offerers    *lru.Cache[string, string]      // a claw that was seen to offer a capability
+	announced   *lru.Cache[bodyID, *rules.Body] // nil unless CacheFor is set
+	queueList   atomic.Pointer[queueList]
+	waiters     waiters
+	damageLog   rate.Sometimes
+	offered     atomic.Int64 // when the sweeper last made offers
 }
 
 // Open prepares an empty store, or checks that this build can read a used one.
@@ -75,18 +75,18 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 		config.Now = time.Now
 	}
 	b := &Bus{
-		config:    config,
-		store:     config.Store,
-		policy:    config.Policy,
-		sockets:   cmp.Or(config.Sockets, Sockets(noSockets{})),
-		log:       cmp.Or(config.Log, slog.Default()),
-		topics:    newCache[string, rules.Topic](50_000),
-		schemas:   newCache[store.Key, *knownSchema](1000),
-		decoded:   newCache[revision, rules.Claw](1024),
-		limiters:  newCache[string, *rate.Limiter](100_000),
-		offerers:  newCache[string, string](1000),
-		damageLog: rate.Sometimes{First: 10, Interval: time.Minute},
-		waiters:   waiters{byFact: map[string]map[*waiter]struct{}{}, stopped: make(chan struct{})},
+		config:      config,
+		store:       config.Store,
+		policy:      config.Policy,
+		sockets:     cmp.Or(config.Sockets, Sockets(noSockets{})),
+		log:         cmp.Or(config.Log, slog.Default()),
+		knownQueues: newCache[string, rules.Queue](50_000),
+		schemas:     newCache[store.Key, *knownSchema](1000),
+		decoded:     newCache[revision, rules.Claw](1024),
+		limiters:    newCache[string, *rate.Limiter](100_000),
+		offerers:    newCache[string, string](1000),
+		damageLog:   rate.Sometimes{First: 10, Interval: time.Minute},
+		waiters:     waiters{byFact: map[string]map[*waiter]struct{}{}, stopped: make(chan struct{})},
 	}
 	if config.CacheFor > 0 {
 		b.store, b.announced = newCachingStore(config), newCache[bodyID, *rules.Body](512) // 48 MB at most

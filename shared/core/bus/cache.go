@@ -14,7 +14,7 @@ import (
 	"factbus/shared/support/pause"
 )
 
-// cachingStore spares the few records that every request reads: a fleet's key, and a task's type and lane.
+// cachingStore spares the few records that every request reads: a fleet's key, and a task's type and queue.
 // DynamoDB serves one item only 3,000 times a second.
 //
 // A commit that changes a key or a schema returns only when every process's copy has run out.
@@ -60,14 +60,14 @@ func (s *cachingStore) Get(ctx context.Context, wanted ...store.Key) ([]store.Re
 	return records, nil
 }
 
-// goodUntil keeps no absent record, so a new key works at once. A lane is good for as long as its tenure can be relied on.
+// goodUntil keeps no absent record, so a new key works at once. A queue is good for as long as its tenure can be relied on.
 func (s *cachingStore) goodUntil(key store.Key, record store.Record, now rules.Time) rules.Time {
 	switch {
 	case record.Version == 0:
 	case keys.has(key) || types.has(key):
 		return now.Add(s.life)
-	case lanes.has(key):
-		if l, err := decode[lane](key, record.Value); err == nil {
+	case queues.has(key):
+		if l, err := decode[queueRecord](key, record.Value); err == nil {
 			return l.Until.Add(-tenureMargin)
 		}
 	}

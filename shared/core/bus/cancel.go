@@ -36,7 +36,7 @@ func (b *Bus) Cancel(ctx context.Context, id string, who protocol.Credentials) (
 	if err != nil {
 		return protocol.Receipt{}, err
 	}
-	return h.Receipt(), b.discharge(ctx, h)
+	return h.Receipt(), b.propagateEnd(ctx, h)
 }
 
 func (b *Bus) cancelDescendants(ctx context.Context, cancelled *rules.Head) (failure error) {

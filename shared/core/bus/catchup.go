@@ -42,7 +42,7 @@ func (b *Bus) CatchUp(ctx context.Context, s *audience.Subscriber) error {
 
 // sendWaiting sends the facts that were published by a time and have not been sent.
 func (b *Bus) sendWaiting(ctx context.Context, s *audience.Subscriber, sent map[string]bool, publishedBy rules.Time) error {
-	unpaced := func(topic rules.Topic) bool { return !b.policy.Paces(&s.Filter, topic.IsTask()) }
+	unpaced := func(queue rules.Queue) bool { return !b.policy.Paces(&s.Filter, queue.IsTask()) }
 	seen := 0
 	for facts, err := range b.waiting(ctx, &s.Filter, protocol.MaxCatchUp, unpaced) {
 		if err = cmp.Or(err, b.durable(ctx)); err != nil {

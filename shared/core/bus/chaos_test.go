@@ -112,8 +112,8 @@ func (c *chaos) feedBadly() error {
 	c.fed = append(c.fed, c.changes()...)
 	batch := slices.Clone(c.fed[from:])
 	c.random.Shuffle(len(batch), func(i, j int) { batch[i], batch[j] = batch[j], batch[i] })
-	duties, err := c.Announce(c.ctx, batch)
-	return errors.Join(err, c.Perform(c.ctx, duties))
+	followUps, err := c.Announce(c.ctx, batch)
+	return errors.Join(err, c.RunFollowUps(c.ctx, followUps))
 }
 
 func (c *chaos) all(q protocol.Query) []*protocol.Fact {

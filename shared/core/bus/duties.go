@@ -12,28 +12,28 @@ import (
 	"factbus/shared/support/pause"
 )
 
-// Duties is the work that follows from changes. Each is safe to do twice, and the sweeper finds any that is lost.
-type Duties map[duty]struct{}
+// FollowUps is the work that follows from changes. Each is safe to do twice, and the sweeper finds any that is lost.
+type FollowUps map[followUp]struct{}
 
-type duty struct {
-	kind dutyKind
+type followUp struct {
+	kind followUpKind
 	id   string
 }
 
-type dutyKind uint8
+type followUpKind uint8
 
 const (
-	dischargeFact dutyKind = iota // wake the joins of a fact that ended, and cancel its descendants
+	propagate followUpKind = iota // wake the joins of a fact that ended, and cancel its descendants
 	placeTask                     // offer a paced task to the best claw
 	fillSlot                      // offer waiting tasks to a claw whose slot came free
 )
 
-// Perform does the duties.
-func (b *Bus) Perform(ctx context.Context, duties Duties) error {
+// RunFollowUps does the followUps.
+func (b *Bus) RunFollowUps(ctx context.Context, followUps FollowUps) error {
 	ctx = sharingScans(ctx)
-	return each(slices.Collect(maps.Keys(duties)), func(d duty) error {
+	return each(slices.Collect(maps.Keys(followUps)), func(d followUp) error {
 		switch d.kind {
-		case dischargeFact:
+		case propagate:
 			return b.reviewFact(ctx, d.id)
 		case placeTask:
 			_, err := b.place(ctx, d.id)
@@ -44,26 +44,26 @@ func (b *Bus) Perform(ctx context.Context, duties Duties) error {
 	})
 }
 
-// Follow announces a feed until it closes. Duties are done aside, since they wait for commits and events should not.
+// Follow announces a feed until it closes. FollowUps are done aside, since they wait for commits and events should not.
 func (b *Bus) Follow(ctx context.Context, feed <-chan []store.Change) {
 	var workers sync.WaitGroup
-	pending := make(chan Duties, 1)
+	pending := make(chan FollowUps, 1)
 	workers.Go(func() {
-		for duties := range pending {
-			b.Report(ctx, "a follow-up failed, and is left to the sweeper", b.Perform(ctx, duties))
+		for followUps := range pending {
+			b.Report(ctx, "a follow-up failed, and is left to the sweeper", b.RunFollowUps(ctx, followUps))
 		}
 	})
 	for changes := range feed {
-		duties := b.announceOrHangUp(ctx, changes)
-		if len(duties) == 0 {
+		followUps := b.announceOrHangUp(ctx, changes)
+		if len(followUps) == 0 {
 			continue
 		}
 		select {
 		case earlier := <-pending:
-			maps.Copy(earlier, duties)
+			maps.Copy(earlier, followUps)
 			pending <- earlier
 		default:
-			pending <- duties
+			pending <- followUps
 		}
 	}
 	close(pending)
@@ -71,12 +71,12 @@ func (b *Bus) Follow(ctx context.Context, feed <-chan []store.Change) {
 }
 
 // announceOrHangUp tries for some seconds. If events must be dropped, it closes the sockets, so that their claws catch up.
-func (b *Bus) announceOrHangUp(ctx context.Context, changes []store.Change) Duties {
+func (b *Bus) announceOrHangUp(ctx context.Context, changes []store.Change) FollowUps {
 	var err error
 	for wait := 10 * time.Millisecond; wait < 10*time.Second && ctx.Err() == nil; wait *= 2 {
-		var duties Duties
-		if duties, err = b.Announce(ctx, changes); err == nil {
-			return duties
+		var followUps FollowUps
+		if followUps, err = b.Announce(ctx, changes); err == nil {
+			return followUps
 		}
 		err = cmp.Or(pause.For(ctx, wait), err)
 	}

@@ -11,7 +11,7 @@ import (
 	"factbus/shared/support/jsonio"
 )
 
-// A line of an export has one of these fields. What the bus can work out again, such as slots and lanes, is left out.
+// A line of an export has one of these fields. What the bus can work out again, such as slots and queues, is left out.
 type line struct {
 	Start  *header         `json:"factbus,omitzero"`
 	Key    *rules.Key      `json:"key,omitzero"`

@@ -87,8 +87,8 @@ func (t *tx) fact(id string) (f rules.Fact, ok bool) {
 	return f, ok
 }
 
-// saveHead stages a head with all that must change together with it: the slots of those who gain or lose it, and its lane.
-func (t *tx) saveHead(h *rules.Head) { t.saveHeadUntil(h, t.nextLook(h)) }
+// saveHead stages a head with all that must change together with it: the slots of those who gain or lose it, and its queue.
+func (t *tx) saveHead(h *rules.Head) { t.saveHeadUntil(h, t.nextCheck(h)) }
 
 // saveHeadUntil is saveHead, with the time at which the sweeper next looks.
 func (t *tx) saveHeadUntil(h *rules.Head, look rules.Time) {
@@ -101,29 +101,29 @@ func (t *tx) saveHeadUntil(h *rules.Head, look rules.Time) {
 		}
 	}
 	if h.State == protocol.Published && before.State != protocol.Published {
-		t.openLane(h)
+		t.openQueue(h)
 	}
-	h.Look = look
+	h.NextCheckAt = look
 	t.cells[key].saved = new(*h)
 	w := t.put(key, h, headEntries(h)...)
 	w.Tally, w.before, w.after = headTally(h), before, t.cells[key].saved
 }
 
-const firstLook = 5 * time.Minute
+const firstCheck = 5 * time.Minute
 
-// nextLook keeps a look that is merely early, since moving an index entry costs two write units and most tasks end before it.
-func (t *tx) nextLook(h *rules.Head) rules.Time {
+// nextCheck keeps a look that is merely early, since moving an index entry costs two write units and most tasks end before it.
+func (t *tx) nextCheck(h *rules.Head) rules.Time {
 	next := cmp.Or(h.Deadline(t.Clock), never)
 	switch {
-	case h.Owes(): // the feed normally sees to it first
+	case h.NeedsPropagation(): // the feed normally sees to it first
 		next = t.Now.Add(time.Second + t.settlingTime())
 	case h.State.Ended():
 		return 0
-	case h.Look == 0 && h.State == protocol.Published: // early enough to serve for its claim too
-		next = min(next, t.Now.Add(firstLook))
+	case h.NextCheckAt == 0 && h.State == protocol.Published: // early enough to serve for its claim too
+		next = min(next, t.Now.Add(firstCheck))
 	}
-	if t.Now < h.Look && h.Look < next {
-		return h.Look
+	if t.Now < h.NextCheckAt && h.NextCheckAt < next {
+		return h.NextCheckAt
 	}
 	return next
 }

@@ -61,8 +61,8 @@ func (b *Bus) members(ctx context.Context, ids []string) (found []rules.Member, 
 	return found, nil
 }
 
-// byInterest returns a way to find the members whose filters might admit a topic, without asking them all.
-func byInterest(fleet []rules.Member) (near func(rules.Topic) []rules.Member) {
+// byInterest returns a way to find the members whose filters might admit a queue, without asking them all.
+func byInterest(fleet []rules.Member) (near func(rules.Queue) []rules.Member) {
 	var filters audience.Audience
 	members := make(map[string]rules.Member, len(fleet))
 	for _, m := range fleet {
@@ -71,8 +71,8 @@ func byInterest(fleet []rules.Member) (near func(rules.Topic) []rules.Member) {
 			filters.Add(&audience.Subscriber{Socket: m.Claw.ID + strconv.Itoa(i), Claw: m.Claw.ID, Filter: *filter})
 		}
 	}
-	return func(topic rules.Topic) (found []rules.Member) {
-		for _, s := range filters.Near(topic) {
+	return func(queue rules.Queue) (found []rules.Member) {
+		for _, s := range filters.Near(queue) {
 			found = append(found, members[s.Claw])
 		}
 		return found

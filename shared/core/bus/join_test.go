@@ -157,7 +157,7 @@ func TestTwentyResultsThatEachSupersedeFitOneResolve(t *testing.T) {
 	for _, letter := range "abcdefghijklmnopqrst" {
 		reading := protocol.Draft{Type: string(letter), Kind: protocol.Signal, SubjectKey: "s"}
 		c.publish(reading)
-		reading.DomainTags = []string{"a new lane"}
+		reading.DomainTags = []string{"a new queue"}
 		results = append(results, reading)
 	}
 	c.finish(c.task(), results...)

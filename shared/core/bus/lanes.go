@@ -9,17 +9,17 @@ import (
 	"factbus/shared/store"
 )
 
-// Lanes and types are listed so that a filter or a glob can find the partitions that it needs.
+// Queues and types are listed so that a filter or a glob can find the partitions that it needs.
 // Writing the list's record with every fact would make it a hot key. So each has a tenure: a
 // commit relies on one that will outlast it, and the sweeper drops only one that has run out.
 const (
-	laneTenure   = 5 * time.Minute
+	queueTenure  = 5 * time.Minute
 	typeTenure   = time.Hour
 	tenureMargin = 3 * longestAttempt
 )
 
-type lane struct {
-	Topic rules.Topic `cbor:"1,keyasint"`
+type queueRecord struct {
+	Queue rules.Queue `cbor:"1,keyasint"`
 	Until rules.Time  `cbor:"2,keyasint"`
 }
 
@@ -30,24 +30,24 @@ type factType struct {
 
 func (t *tx) canRelyOn(until rules.Time) bool { return until > t.Now.Add(tenureMargin) }
 
-// openLane makes sure that the lane of a fact that is about to wait is listed.
-func (t *tx) openLane(h *rules.Head) {
-	l := load[lane](t, lanes.key(h.Lane))
+// openQueue makes sure that the queue of a fact that is about to wait is listed.
+func (t *tx) openQueue(h *rules.Head) {
+	l := load[queueRecord](t, queues.key(h.QueueID))
 	if l == nil {
 		f, ok := t.fact(h.ID)
 		if !ok {
 			return
 		}
-		l = &lane{Topic: f.Topic()}
+		l = &queueRecord{Queue: f.Queue()}
 	}
 	if !t.canRelyOn(l.Until) {
-		t.saveLane(h.Lane, l)
+		t.saveQueue(h.QueueID, l)
 	}
 }
 
-func (t *tx) saveLane(id string, l *lane) {
-	l.Until = t.Now.Add(laneTenure)
-	t.put(lanes.key(id), l, listed(lanes, id), due(l.Until, id)).early = true
+func (t *tx) saveQueue(id string, l *queueRecord) {
+	l.Until = t.Now.Add(queueTenure)
+	t.put(queues.key(id), l, listed(queues, id), due(l.Until, id)).early = true
 }
 
 func (t *tx) factType(name string) *factType {
@@ -70,15 +70,15 @@ func (t *tx) saveType(name string, known *factType) *write {
 	return t.put(types.key(name), known, listed(types, name), due(known.Until, name))
 }
 
-func (b *Bus) reviewLane(ctx context.Context, id string) error {
+func (b *Bus) reviewQueue(ctx context.Context, id string) error {
 	return b.run(ctx, func(t *tx) error {
-		l := load[lane](t, lanes.key(id))
+		l := load[queueRecord](t, queues.key(id))
 		switch {
 		case l == nil || l.Until > t.Now:
-		case t.inUse(store.Ready, queue(id, false)) || t.inUse(store.Ready, queue(id, true)):
-			t.saveLane(id, l)
+		case t.inUse(store.Ready, queuePartition(id, false)) || t.inUse(store.Ready, queuePartition(id, true)):
+			t.saveQueue(id, l)
 		default:
-			t.remove(lanes.key(id))
+			t.remove(queues.key(id))
 		}
 		return nil
 	})

@@ -23,7 +23,7 @@ const (
 	ballots  family = "votes/"   // rules.Votes
 	links    family = "link/"    // the id of a join, under its input's id and its place
 	subjects family = "subject/" // the id of the latest fact
-	lanes    family = "lane/"    // lane
+	queues   family = "lane/"    // queueRecord
 	types    family = "type/"    // factType
 	schemas  family = "schema/"  // protocol.SchemaRequest
 	claws    family = "claw/"    // rules.Claw
@@ -64,7 +64,7 @@ const (
 	deadLetters  = "dead"    // in Ready, which a dead fact has left
 	expiredFacts = "expired" // in Ready
 	otherDead    = "other"   // in Ready: cancelled facts that were no tasks
-	deadlines    = "due"     // in Due: every unfinished fact, claw, lane and type, by when to look at it
+	deadlines    = "due"     // in Due: every unfinished fact, claw, queue and type, by when to look at it
 	endedFacts   = "ended"   // in Due, by when they ended
 )
 
@@ -93,12 +93,12 @@ func logSort(h *rules.Head) string { return sortKey(h.Sequence, h.ID) }
 // endSort orders ended facts by their end.
 func endSort(h *rules.Head) string { return sortKey(h.Since, h.ID) }
 
-// queue is a lane's partition. Superseded facts wait apart, so that the filters which exclude them never read them.
-func queue(lane string, superseded bool) string {
+// queue is a queue's partition. Superseded facts wait apart, so that the filters which exclude them never read them.
+func queuePartition(queue string, superseded bool) string {
 	if superseded {
-		return lane + "/superseded"
+		return queue + "/superseded"
 	}
-	return lane
+	return queue
 }
 
 func due(at rules.Time, rest string) store.Entry {
@@ -133,7 +133,7 @@ func headEntries(h *rules.Head) []store.Entry {
 	}
 	switch {
 	case h.State == protocol.Published:
-		add(store.Ready, queue(h.Lane, h.SupersededBy != ""), sortKey(h.Urgency(), h.ID))
+		add(store.Ready, queuePartition(h.QueueID, h.SupersededBy != ""), sortKey(h.Urgency(), h.ID))
 	case h.IsDeadLetter():
 		add(store.Ready, deadLetters, sort)
 	case h.ListedState() == protocol.Expired:
@@ -144,10 +144,10 @@ func headEntries(h *rules.Head) []store.Entry {
 	if h.State != protocol.Dead {
 		add(store.ByState, string(h.State), sort)
 	}
-	if h.Look == 0 {
+	if h.NextCheckAt == 0 {
 		add(store.Due, endedFacts, endSort(h))
 	} else {
-		add(store.Due, deadlines, sortKey(h.Look, sort))
+		add(store.Due, deadlines, sortKey(h.NextCheckAt, sort))
 	}
 	return entries
 }

@@ -37,7 +37,7 @@ func (b *Bus) Next(ctx context.Context, r protocol.NextRequest) (fact *protocol.
 
 func (b *Bus) claimFirst(ctx context.Context, filter *rules.Filter, r protocol.ClaimRequest) (*protocol.Fact, error) {
 	const firstPage = 2
-	exclusive := func(topic rules.Topic) bool { return topic.Mode == protocol.Exclusive }
+	exclusive := func(queue rules.Queue) bool { return queue.Mode == protocol.Exclusive }
 	for facts, err := range b.waiting(ctx, filter, firstPage, exclusive) {
 		if err != nil {
 			return nil, err

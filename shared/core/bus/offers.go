@@ -32,7 +32,7 @@ func (b *Bus) reoffer(ctx context.Context) error {
 	}
 	b.offered.Store(int64(now))
 	ctx = sharingScans(ctx)
-	open, err := b.lanesWith(ctx, rules.Topic.IsTask)
+	open, err := b.queuesWith(ctx, rules.Queue.IsTask)
 	if len(open) == 0 {
 		return err
 	}
@@ -42,8 +42,8 @@ func (b *Bus) reoffer(ctx context.Context) error {
 	}
 	interested := map[*audience.Subscriber]bool{}
 	for _, l := range open {
-		for _, s := range listeners.Near(l.Topic) {
-			if s.Filter.Admits(l.Topic) {
+		for _, s := range listeners.Near(l.Queue) {
+			if s.Filter.Admits(l.Queue) {
 				interested[s] = true
 			}
 		}
@@ -70,7 +70,7 @@ func (b *Bus) offer(ctx context.Context, s *audience.Subscriber, lastLook rules.
 	}
 	var tasks []rules.Fact
 	enough := min((round+1)*room, protocol.MaxCatchUp)
-	for facts, err := range b.waiting(ctx, &s.Filter, enough, rules.Topic.IsTask) {
+	for facts, err := range b.waiting(ctx, &s.Filter, enough, rules.Queue.IsTask) {
 		if err != nil {
 			return err
 		}
@@ -104,7 +104,7 @@ func (b *Bus) offerPaced(ctx context.Context, s *audience.Subscriber) error {
 	if room == 0 || s.Filter.IsObserver() {
 		return err
 	}
-	for facts, err := range b.waiting(ctx, &s.Filter, 2*room, rules.Topic.IsTask) {
+	for facts, err := range b.waiting(ctx, &s.Filter, 2*room, rules.Queue.IsTask) {
 		if err != nil {
 			return err
 		}
@@ -136,7 +136,7 @@ func (b *Bus) place(ctx context.Context, id string) (bool, error) {
 			return true, nil
 		}
 		filters := map[string]*rules.Filter{}
-		for _, s := range listeners.Near(f.Topic()) {
+		for _, s := range listeners.Near(f.Queue()) {
 			if t.policy.Paces(&s.Filter, true) && s.Filter.Matches(f, t.Now) {
 				filters[s.Claw] = &s.Filter
 			}

@@ -35,12 +35,12 @@ func (b *Bus) Overview(ctx context.Context) (o protocol.Overview, err error) {
 }
 
 func (b *Bus) surveyQueues(ctx context.Context, fleet []rules.Member, o *protocol.Overview) error {
-	open, err := b.lanesWith(ctx, rules.Topic.IsTask)
+	open, err := b.queuesWith(ctx, rules.Queue.IsTask)
 	if len(open) == 0 {
 		return err
 	}
 	most := b.allowance()
-	o.Partial = o.Partial || len(open) > most.lanes
+	o.Partial = o.Partial || len(open) > most.queues
 	near := byInterest(fleet)
 	var mu sync.Mutex
 	left := func() int {
@@ -48,14 +48,14 @@ func (b *Bus) surveyQueues(ctx context.Context, fleet []rules.Member, o *protoco
 		defer mu.Unlock()
 		return most.entries - o.Waiting
 	}
-	err = each(queuesOf(open[:min(len(open), most.lanes)], false), func(line store.Range) error {
+	err = each(rangesOf(open[:min(len(open), most.queues)], false), func(line store.Range) error {
 		first, ok, err := b.firstIn(ctx, line)
 		if !ok {
 			return err
 		}
 		limit := max(left(), pageSize)
 		depth, err := b.count(ctx, limit, line)
-		q := first.Queue(max(depth, 1), near(first.Topic()), b.clock())
+		q := first.ShowQueue(max(depth, 1), near(first.Queue()), b.clock())
 		mu.Lock()
 		defer mu.Unlock()
 		o.Queues, o.Waiting, o.Partial = append(o.Queues, q), o.Waiting+q.Depth, o.Partial || depth >= limit

@@ -65,7 +65,7 @@ func (b *Bus) Publish(ctx context.Context, r protocol.PublishRequest) (fact *pro
 
 // draftKeys are the records that accepting a draft is known to need.
 func draftKeys(d rules.Draft, id string) []store.Key {
-	needed := append(keysOf(heads, d.After), heads.key(id), types.key(d.Type), lanes.key(d.Topic().Lane()))
+	needed := append(keysOf(heads, d.After), heads.key(id), types.key(d.Type), queues.key(d.Queue().ID()))
 	if d.ParentID != "" {
 		needed = append(needed, heads.key(d.ParentID), bodies.key(d.ParentID))
 	}

@@ -9,68 +9,68 @@ import (
 	"factbus/shared/store"
 )
 
-// This file finds the waiting facts: a filter is matched against the lanes, and only their queues are read.
+// This file finds the waiting facts: a filter is matched against the queues, and only their queues are read.
 
-type listedLane struct {
+type listedQueue struct {
 	id string
-	rules.Topic
+	rules.Queue
 }
 
-// laneList is the catalog of lanes as it was last read. It is not changed.
-type laneList struct {
-	hits  []store.Hit
-	lanes []listedLane
+// queueList is the catalog of queues as it was last read. It is not changed.
+type queueList struct {
+	hits   []store.Hit
+	queues []listedQueue
 }
 
-// lanesWith returns the lanes that may have waiting facts, and whose topic is wanted.
-func (b *Bus) lanesWith(ctx context.Context, wanted func(rules.Topic) bool) (found []listedLane, err error) {
-	list, err := b.listLanes(ctx)
+// queuesWith returns the queues that may have waiting facts, and whose queue is wanted.
+func (b *Bus) queuesWith(ctx context.Context, wanted func(rules.Queue) bool) (found []listedQueue, err error) {
+	list, err := b.listQueues(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, l := range list.lanes {
-		if wanted(l.Topic) {
+	for _, l := range list.queues {
+		if wanted(l.Queue) {
 			found = append(found, l)
 		}
 	}
 	return found, nil
 }
 
-func (b *Bus) listLanes(ctx context.Context) (*laneList, error) {
-	last := cmp.Or(b.laneList.Load(), new(laneList))
+func (b *Bus) listQueues(ctx context.Context) (*queueList, error) {
+	last := cmp.Or(b.queueList.Load(), new(queueList))
 	if err := b.Admit(ctx); err != nil {
 		return nil, err
 	}
-	hits, err := b.store.Scan(ctx, catalog(lanes), everyLane)
+	hits, err := b.store.Scan(ctx, catalog(queues), everyQueue)
 	if err != nil || slices.Equal(hits, last.hits) {
 		return last, err
 	}
-	ids, t := lanes.idsIn(hits), b.beginList(ctx)
-	t.fetch(keysOf(lanes, slices.DeleteFunc(slices.Clone(ids), b.topics.Contains))...)
-	list := &laneList{hits: hits}
+	ids, t := queues.idsIn(hits), b.beginList(ctx)
+	t.fetch(keysOf(queues, slices.DeleteFunc(slices.Clone(ids), b.knownQueues.Contains))...)
+	list := &queueList{hits: hits}
 	for _, id := range ids {
-		topic, known := b.topics.Get(id)
+		queue, known := b.knownQueues.Get(id)
 		if !known {
-			l := load[lane](t, lanes.key(id))
+			l := load[queueRecord](t, queues.key(id))
 			if l == nil {
 				continue
 			}
-			topic = l.Topic
-			b.topics.Add(id, topic)
+			queue = l.Queue
+			b.knownQueues.Add(id, queue)
 		}
-		list.lanes = append(list.lanes, listedLane{id, topic})
+		list.queues = append(list.queues, listedQueue{id, queue})
 	}
-	if t.err == nil && len(list.lanes) == len(hits) {
-		b.laneList.Store(list)
+	if t.err == nil && len(list.queues) == len(hits) {
+		b.queueList.Store(list)
 	}
 	return list, t.err
 }
 
-// everyLane is a limit that no catalog reaches.
-const everyLane = 1 << 30
+// everyQueue is a limit that no catalog reaches.
+const everyQueue = 1 << 30
 
-// waiting yields the published facts that match a filter and whose topic is wanted, most urgent first.
-func (b *Bus) waiting(ctx context.Context, filter *rules.Filter, size int, wanted func(rules.Topic) bool) factPages {
+// waiting yields the published facts that match a filter and whose queue is wanted, most urgent first.
+func (b *Bus) waiting(ctx context.Context, filter *rules.Filter, size int, wanted func(rules.Queue) bool) factPages {
 	now := b.clock().Now
 	return b.facts(ctx, b.queued(ctx, filter, size, wanted),
 		func(h *rules.Head) bool { return filter.AdmitsWaiting(h, now) },
@@ -78,21 +78,21 @@ func (b *Bus) waiting(ctx context.Context, filter *rules.Filter, size int, wante
 }
 
 // queued yields the index entries among which waiting looks.
-func (b *Bus) queued(ctx context.Context, filter *rules.Filter, size int, wanted func(rules.Topic) bool) hitPages {
-	open, err := b.lanesWith(ctx, func(topic rules.Topic) bool { return wanted(topic) && filter.Admits(topic) })
+func (b *Bus) queued(ctx context.Context, filter *rules.Filter, size int, wanted func(rules.Queue) bool) hitPages {
+	open, err := b.queuesWith(ctx, func(queue rules.Queue) bool { return wanted(queue) && filter.Admits(queue) })
 	if err != nil {
 		return failed[[]store.Hit](err)
 	}
-	return b.walk(ctx, size, queuesOf(open, filter.AdmitsSuperseded())...)
+	return b.walk(ctx, size, rangesOf(open, filter.AdmitsSuperseded())...)
 }
 
-func queuesOf(open []listedLane, withSuperseded bool) []store.Range {
-	queues := make([]store.Range, 0, len(open))
+func rangesOf(open []listedQueue, withSuperseded bool) []store.Range {
+	ranges := make([]store.Range, 0, len(open))
 	for _, l := range open {
-		queues = append(queues, store.Range{Index: store.Ready, Partition: queue(l.id, false)})
+		ranges = append(ranges, store.Range{Index: store.Ready, Partition: queuePartition(l.id, false)})
 		if withSuperseded {
-			queues = append(queues, store.Range{Index: store.Ready, Partition: queue(l.id, true)})
+			ranges = append(ranges, store.Range{Index: store.Ready, Partition: queuePartition(l.id, true)})
 		}
 	}
-	return queues
+	return ranges
 }

@@ -28,7 +28,9 @@ func (b *Bus) newRemoval(ctx context.Context, chosen func(*rules.Head) bool) rem
 	return removal{b, ctx, chosen, newCache[string, func() (bool, error)](1024)}
 }
 
-func (r removal) isChosen(h *rules.Head) bool { return h.State.Ended() && !h.Owes() && r.chosen(h) }
+func (r removal) isChosen(h *rules.Head) bool {
+	return h.State.Ended() && !h.NeedsPropagation() && r.chosen(h)
+}
 
 // sort reads the hits, and parts the chosen ones by whether they are still needed.
 func (r removal) sort(hits []store.Hit) (unneeded, needed []*rules.Head, err error) {

@@ -27,9 +27,9 @@ func (s *sensing) findFresh() error {
 	_, answersErr := s.tell(s.walk(s.ctx, pageSize, answers...), func(f rules.Fact) bool { return f.Asker == s.me.ID })
 
 	var tasksErr error
-	s.again, tasksErr = s.tell(s.queued(s.ctx, filter, pageSize, rules.Topic.IsTask), matches)
+	s.again, tasksErr = s.tell(s.queued(s.ctx, filter, pageSize, rules.Queue.IsTask), matches)
 
-	isNews := func(topic rules.Topic) bool { return !topic.IsTask() }
+	isNews := func(queue rules.Queue) bool { return !queue.IsTask() }
 	_, newsErr := s.tell(s.queued(s.ctx, filter, pageSize, isNews), func(f rules.Fact) bool {
 		return f.Asker != s.me.ID && matches(f) // its own results come with their outcomes
 	})

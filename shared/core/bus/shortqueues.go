@@ -11,13 +11,13 @@ import (
 // shortQueues lists the waiting tasks, newest first, or reports that they are not few.
 // On a bus that keeps up they are, and any other index would lead through all the results that are still published.
 func (b *Bus) shortQueues(ctx context.Context, before string) (tasks hitPages, few bool) {
-	open, err := b.lanesWith(ctx, rules.Topic.IsTask)
-	queues := queuesOf(open, true)
-	if len(queues) > b.allowance().lanes {
+	open, err := b.queuesWith(ctx, rules.Queue.IsTask)
+	ranges := rangesOf(open, true)
+	if len(ranges) > b.allowance().queues {
 		return nil, false
 	}
 	var byUrgency, byAge []store.Hit
-	for hits, walkErr := range b.walk(ctx, pageSize, queues...) {
+	for hits, walkErr := range b.walk(ctx, pageSize, ranges...) {
 		if byUrgency, err = append(byUrgency, hits...), cmp.Or(err, walkErr); len(byUrgency) > pageSize {
 			return nil, false
 		}

@@ -35,7 +35,7 @@ func (b *Bus) Metrics(ctx context.Context) (protocol.Metrics, error) {
 	now := b.clock().Now
 	metrics := protocol.Metrics{Stats: stats, Timestamp: now.Seconds()}
 	everything, _ := rules.CheckFilter(protocol.Filter{}) // the defaults are valid
-	for tasks, err := range b.waiting(ctx, &everything, 1, rules.Topic.IsTask) {
+	for tasks, err := range b.waiting(ctx, &everything, 1, rules.Queue.IsTask) {
 		if err != nil {
 			return metrics, err
 		}

@@ -46,8 +46,8 @@ func (b *Bus) review(ctx context.Context, key store.Key) error {
 	if id, ok := claws.id(key); ok {
 		return b.reviewClaw(ctx, id)
 	}
-	if id, ok := lanes.id(key); ok {
-		return b.reviewLane(ctx, id)
+	if id, ok := queues.id(key); ok {
+		return b.reviewQueue(ctx, id)
 	}
 	name, _ := types.id(key)
 	return b.reviewType(ctx, name)
@@ -57,15 +57,15 @@ func (b *Bus) review(ctx context.Context, key store.Key) error {
 func (b *Bus) reviewFact(ctx context.Context, id string) error {
 	h, err := transact(ctx, b, func(t *tx) (*rules.Head, error) {
 		h := t.head(id)
-		if h != nil && (t.settle(h) || h.Look != 0 && h.Look <= t.Now) {
+		if h != nil && (t.settle(h) || h.NextCheckAt != 0 && h.NextCheckAt <= t.Now) {
 			t.saveHead(h)
 		}
 		return h, nil
 	})
-	if h == nil || !h.Owes() {
+	if h == nil || !h.NeedsPropagation() {
 		return err
 	}
-	return b.discharge(ctx, h)
+	return b.propagateEnd(ctx, h)
 }
 
 // reviewClaw applies a claw's deadlines. Its claims lapse before it is marked silent, so a crash between strands none.

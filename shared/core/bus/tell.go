@@ -25,7 +25,7 @@ func (a *announcement) tellFacts() {
 			continue
 		}
 		a.rememberBody(change.After)
-		a.topics.Add(change.After.Lane, change.After.Topic())
+		a.knownQueues.Add(change.After.QueueID, change.After.Queue())
 		change.Before.Body = change.After.Body
 		a.waiters.wakeMatching(change.After, a.Now)
 		for _, notice := range change.Notices() {
@@ -36,7 +36,7 @@ func (a *announcement) tellFacts() {
 }
 
 func (a *announcement) tell(change rules.Change, n rules.Notice) {
-	told := slices.DeleteFunc(a.listeners.Near(change.After.Topic(), n.Told...), func(s *audience.Subscriber) bool {
+	told := slices.DeleteFunc(a.listeners.Near(change.After.Queue(), n.Told...), func(s *audience.Subscriber) bool {
 		return !change.Reaches(n, s.Claw, &s.Filter, a.policy, a.Now)
 	})
 	if len(told) > 0 {

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// longestAttempt bounds how old a read may be when it is acted on. A lane's tenure relies on it.
+	// longestAttempt bounds how old a read may be when it is acted on. A queue's tenure relies on it.
 	longestAttempt = 30 * time.Second
 	longestContest = 15 * time.Second
 )

@@ -120,7 +120,7 @@ func (w *world) changes() (changes []store.Change) {
 // settle runs the feed until nothing more follows.
 func (w *world) settle() {
 	for changes := w.changes(); len(changes) > 0; changes = w.changes() {
-		must(0, w.Perform(w.ctx, must(w.Announce(w.ctx, changes))))
+		must(0, w.RunFollowUps(w.ctx, must(w.Announce(w.ctx, changes))))
 	}
 }
 

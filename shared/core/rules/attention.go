@@ -20,8 +20,8 @@ func (h *Head) Lapsing(holder *Claw, clock Clock) (claim protocol.Lapsing, soon 
 	return protocol.Lapsing{FactID: h.ID, Type: h.Type, ClawID: holder.ID, LapsesAt: at.Seconds()}, soon
 }
 
-// Queue describes the tasks of one lane by the fact, which is first in line. The fleet may leave out the claws that have no interest in it.
-func (f Fact) Queue(depth int, fleet []Member, clock Clock) protocol.Queue {
+// ShowQueue describes the tasks of one queue by the fact, which is first in line. The fleet may leave out the claws that have no interest in it.
+func (f Fact) ShowQueue(depth int, fleet []Member, clock Clock) protocol.Queue {
 	return protocol.Queue{
 		Type: f.Type, NeedCapabilities: f.Capabilities, DomainTags: f.Tags, Depth: depth,
 		FactID: f.ID, WaitSeconds: max(0, clock.Now.Sub(f.Since).Seconds()), Cause: f.cause(fleet, clock),

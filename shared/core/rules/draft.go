@@ -141,8 +141,8 @@ func subjectOf(factType, key string) string {
 	return DeriveID("subject", factType, key)
 }
 
-// Topic is what a filter's interests see of the draft.
-func (d Draft) Topic() Topic { return Topic{d.Type, d.Kind, d.Mode, d.NeedCapabilities, d.DomainTags} }
+// Queue is what a filter's interests see of the draft.
+func (d Draft) Queue() Queue { return Queue{d.Type, d.Kind, d.Mode, d.NeedCapabilities, d.DomainTags} }
 
 // parts sorts what the publisher chose into a head and a body.
 func (d Draft) parts(id string) (*Head, *Body) {

@@ -43,7 +43,7 @@ type Head struct {
 	Priority    int           `cbor:"7,keyasint"            json:"priority"`
 	TTL         float64       `cbor:"8,keyasint"            json:"ttl_seconds"`
 	MaxAttempts int           `cbor:"9,keyasint"            json:"max_attempts"`
-	Lane        string        `cbor:"10,keyasint"           json:"lane"`
+	QueueID     string        `cbor:"10,keyasint"           json:"lane"`
 	Parent      string        `cbor:"11,keyasint,omitempty" json:"parent_fact_id,omitzero"`
 	Root        string        `cbor:"12,keyasint,omitempty" json:"root_fact_id,omitzero"`
 	Subject     string        `cbor:"13,keyasint,omitempty" json:"subject,omitzero"` // stands for its type and subject_key
@@ -55,8 +55,8 @@ type Head struct {
 	Version int            `cbor:"17,keyasint" json:"version"`
 	// Until is when a claim lapses, a delay ends or a paced offer is withdrawn.
 	Until Time `cbor:"18,keyasint,omitempty" json:"until_us,omitzero"`
-	// Look is when the sweeper next looks, never later than the next deadline.
-	Look Time `cbor:"19,keyasint,omitempty" json:"-"`
+	// NextCheckAt is when the sweeper next looks, never later than the next deadline.
+	NextCheckAt Time `cbor:"19,keyasint,omitempty" json:"-"`
 
 	// Holder has the claim, had the last one, or resolved the fact.
 	Holder    string          `cbor:"20,keyasint,omitempty" json:"holder,omitzero"`
@@ -127,8 +127,8 @@ func (h *Head) Deadline(clock Clock) Time {
 	}
 }
 
-// Owes reports whether the fact has ended and others have yet to feel it.
-func (h *Head) Owes() bool {
+// NeedsPropagation reports whether the fact has ended and others have yet to feel it.
+func (h *Head) NeedsPropagation() bool {
 	return h.State.Ended() && (h.JoinsWoken < h.Joins || h.CancellingSince != 0)
 }
 
@@ -143,5 +143,5 @@ func (h *Head) Follows(other *Head) bool { return h.Sequence > other.Sequence }
 
 // Derive works out the parts of the head that follow from the rest of the fact.
 func (f Fact) Derive() {
-	f.Lane, f.Subject, f.OpenEnded = f.Topic().Lane(), subjectOf(f.Type, f.SubjectKey), f.isOpenEnded()
+	f.QueueID, f.Subject, f.OpenEnded = f.Queue().ID(), subjectOf(f.Type, f.SubjectKey), f.isOpenEnded()
 }

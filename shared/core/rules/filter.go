@@ -54,9 +54,9 @@ func CheckFilter(f protocol.Filter) (Filter, error) {
 	)
 }
 
-// Topic is the part of a fact that many share, and that decides most of a match.
+// Queue is the part of a fact that many share, and that decides most of a match.
 // Waiting facts are indexed by it, since no index serves an OR of globs and sets.
-type Topic struct {
+type Queue struct {
 	Type         string        `cbor:"1,keyasint"`
 	Kind         protocol.Kind `cbor:"2,keyasint"`
 	Mode         protocol.Mode `cbor:"3,keyasint"`
@@ -64,25 +64,25 @@ type Topic struct {
 	Tags         []string      `cbor:"5,keyasint,omitempty"`
 }
 
-// Topic returns the fact's topic.
-func (f Fact) Topic() Topic { return Topic{f.Type, f.Kind, f.Mode, f.Capabilities, f.Tags} }
+// Queue returns the fact's queue.
+func (f Fact) Queue() Queue { return Queue{f.Type, f.Kind, f.Mode, f.Capabilities, f.Tags} }
 
-// Lane is the id of the topic's queue.
-func (t Topic) Lane() string {
+// ID is the queue's id.
+func (t Queue) ID() string {
 	return DeriveID("lane", t.Type, string(t.Kind), string(t.Mode), strings.Join(t.Capabilities, "\n"), strings.Join(t.Tags, "\n"))
 }
 
-// IsTask reports whether the topic's facts are tasks.
-func (t Topic) IsTask() bool { return protocol.IsTask(t.Kind, t.Mode) }
+// IsTask reports whether the queue's facts are tasks.
+func (t Queue) IsTask() bool { return protocol.IsTask(t.Kind, t.Mode) }
 
 // IsObserver reports whether no interest is set, so that all facts are of interest.
 func (f *Filter) IsObserver() bool { return !(*protocol.Filter)(f).HasInterest() }
 
-// Admits reports whether facts of the topic can match.
-func (f *Filter) Admits(t Topic) bool { return f.stopsTopic(t) == "" }
+// Admits reports whether facts of the queue can match.
+func (f *Filter) Admits(t Queue) bool { return f.stopsQueue(t) == "" }
 
-// interest scores how well the topic fits the interests. Paced dispatch prefers the highest.
-func (f *Filter) interest(t Topic) int {
+// interest scores how well the queue fits the interests. Paced dispatch prefers the highest.
+func (f *Filter) interest(t Queue) int {
 	score := 10*shared(f.CapabilityOffer, t.Capabilities) + 5*shared(f.DomainInterests, t.Tags)
 	if glob.MatchAny(f.TypePatterns, t.Type) {
 		score += 3

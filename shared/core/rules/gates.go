@@ -11,10 +11,10 @@ import (
 // Stops names what keeps the fact from matching the filter, or returns "" if it matches.
 // A want of interest comes first, since no gate matters to a claw that does other work.
 func (f *Filter) Stops(fact Fact, now Time) protocol.Obstacle {
-	return cmp.Or(f.stopsTopic(fact.Topic()), f.stopsHead(fact.Head, now), f.stopsBody(fact.Body))
+	return cmp.Or(f.stopsQueue(fact.Queue()), f.stopsHead(fact.Head, now), f.stopsBody(fact.Body))
 }
 
-func (f *Filter) stopsTopic(t Topic) protocol.Obstacle {
+func (f *Filter) stopsQueue(t Queue) protocol.Obstacle {
 	switch {
 	case !f.IsObserver() && f.interest(t) == 0:
 		return protocol.NoInterest

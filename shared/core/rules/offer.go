@@ -57,7 +57,7 @@ func (f Fact) Offer(candidates []Candidate, clock Clock) bool {
 		return false
 	}
 	score := func(c Candidate) float64 {
-		return float64(c.Filter.interest(f.Topic())) * c.Claw.Reliability(clock.Now)
+		return float64(c.Filter.interest(f.Queue())) * c.Claw.Reliability(clock.Now)
 	}
 	best := slices.MinFunc(candidates, func(a, b Candidate) int {
 		turn := cmp.Compare(a.Slots.OfferedAt, b.Slots.OfferedAt)

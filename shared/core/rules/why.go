@@ -34,7 +34,7 @@ func (f Fact) Why(fleet []Member, clock Clock) protocol.Why {
 	}
 	verdicts := make([]protocol.Verdict, len(fleet))
 	for i, m := range fleet {
-		obstacle, filter := m.judge(f, clock)
+		obstacle, filter := m.nearestFilter(f, clock)
 		verdicts[i] = protocol.Verdict{
 			ClawID: m.Claw.ID, Name: m.Claw.Name, Held: m.Slots.Held.Len(), MaxClaims: m.Claw.MaxClaims, Filter: protocol.Filter(*filter), Obstacle: obstacle,
 		}
@@ -62,7 +62,7 @@ func (f Fact) cause(fleet []Member, clock Clock) protocol.Cause {
 	}
 	cause := protocol.Stranded
 	for _, m := range fleet {
-		switch obstacle, _ := m.judge(f, clock); obstacle {
+		switch obstacle, _ := m.nearestFilter(f, clock); obstacle {
 		case "":
 			return protocol.Unclaimed
 		case protocol.NoFreeSlot:
@@ -76,7 +76,7 @@ func nearer(a, b protocol.Obstacle) int {
 	return cmp.Compare(slices.Index(protocol.Obstacles, a), slices.Index(protocol.Obstacles, b))
 }
 
-// Filters are those that the claw is judged by: a socket's replaces the one that it connected with.
+// Filters are those that the claw is closest by: a socket's replaces the one that it connected with.
 func (m Member) Filters() []*Filter {
 	if len(m.Sockets) == 0 {
 		return []*Filter{&m.Claw.Filter}
@@ -84,14 +84,14 @@ func (m Member) Filters() []*Filter {
 	return m.Sockets
 }
 
-// judge returns the claw's filter that comes nearest to taking the fact, and what stops that.
-func (m Member) judge(f Fact, clock Clock) (nearest protocol.Obstacle, judged *Filter) {
+// nearestFilter returns the claw's filter that comes nearest to taking the fact, and what stops that.
+func (m Member) nearestFilter(f Fact, clock Clock) (nearest protocol.Obstacle, closest *Filter) {
 	for _, filter := range m.Filters() {
-		if obstacle := m.obstacle(filter, f, clock); judged == nil || nearer(obstacle, nearest) < 0 {
-			nearest, judged = obstacle, filter
+		if obstacle := m.obstacle(filter, f, clock); closest == nil || nearer(obstacle, nearest) < 0 {
+			nearest, closest = obstacle, filter
 		}
 	}
-	return nearest, judged
+	return nearest, closest
 }
 
 func (m Member) obstacle(filter *Filter, f Fact, clock Clock) protocol.Obstacle {

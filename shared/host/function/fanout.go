@@ -37,8 +37,8 @@ func (h *home) fanOut(ctx context.Context, event events.DynamoDBEvent) (response
 }
 
 func (h *home) announce(ctx context.Context, changes []store.Change) error {
-	duties, err := h.bus.Announce(ctx, changes)
-	h.bus.Report(ctx, "a follow-up failed, and is left to the sweeper", h.bus.Perform(ctx, duties))
+	followUps, err := h.bus.Announce(ctx, changes)
+	h.bus.Report(ctx, "a follow-up failed, and is left to the sweeper", h.bus.RunFollowUps(ctx, followUps))
 	return err
 }
 

@@ -108,13 +108,13 @@ func (s *Server) Run(ctx context.Context) error {
 	if err != nil {
 		return errors.Join(err, s.release())
 	}
-	var duties sync.WaitGroup
-	duties.Go(func() { s.bus.Follow(background, feed) })
-	duties.Go(func() { s.repeat(background, noteEvery, "the bus could not note that it runs", s.bus.NoteRunning) })
-	duties.Go(func() {
+	var followUps sync.WaitGroup
+	followUps.Go(func() { s.bus.Follow(background, feed) })
+	followUps.Go(func() { s.repeat(background, noteEvery, "the bus could not note that it runs", s.bus.NoteRunning) })
+	followUps.Go(func() {
 		s.repeat(background, 200*time.Millisecond+s.store.Traits().Lag/2, "a sweep failed", s.bus.Sweep)
 	})
-	duties.Go(func() { s.repeat(background, pruneEvery, "old facts could not be removed", s.bus.Prune) })
+	followUps.Go(func() { s.repeat(background, pruneEvery, "old facts could not be removed", s.bus.Prune) })
 
 	web := &http.Server{
 		Handler:           rest.Handler(s.bus, s.routes()),
@@ -148,14 +148,14 @@ func (s *Server) Run(ctx context.Context) error {
 	}
 	s.hub.Stop()
 	stopBackground()
-	duties.Wait()
+	followUps.Wait()
 	return errors.Join(err, s.release())
 }
 
-func (s *Server) repeat(ctx context.Context, every time.Duration, failure string, duty func(context.Context) error) {
+func (s *Server) repeat(ctx context.Context, every time.Duration, failure string, followUp func(context.Context) error) {
 	for wait := every; pause.For(ctx, wait) == nil; {
 		wait = every
-		if err := duty(ctx); err != nil {
+		if err := followUp(ctx); err != nil {
 			s.bus.Report(ctx, failure, err)
 			wait += 2 * time.Second // so that a store which is away does not flood the log
 		}

@@ -45,7 +45,7 @@ func (s *Store) write(updates []update, tallies []byte) error {
 		err = batch.Commit(pebble.Sync)
 	}
 	if err == nil {
-		s.fronts.follow(moves)
+		s.prefixCache.follow(moves)
 	}
 	return errors.Join(err, batch.Close())
 }

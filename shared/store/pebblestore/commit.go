@@ -84,7 +84,7 @@ func (s *Store) stage(u update) {
 	s.filling.updates = append(s.filling.updates, u)
 	s.recent.put(u.key, u.after)
 	// Racing claimers would otherwise each read the heads of all the claims that are being synced.
-	s.fronts.follow(u.appendMoves(make([]move, 0, 2), store.Ready))
+	s.prefixCache.follow(u.appendMoves(make([]move, 0, 2), store.Ready))
 	s.count(u.before.Tally, -1)
 	s.count(u.after.Tally, +1)
 }

@@ -81,8 +81,8 @@ func (s *Store) Scan(_ context.Context, r store.Range, limit int) (hits []store.
 		return nil, err
 	}
 	defer s.inUse.RUnlock()
-	if !r.Descending && frontSize[r.Index] > 0 {
-		if hits, r, err = s.fronts.scan(r, limit, s.scanDisk); err != nil || len(hits) == limit || r.To <= r.From {
+	if !r.Descending && prefixSize[r.Index] > 0 {
+		if hits, r, err = s.prefixCache.scan(r, limit, s.scanDisk); err != nil || len(hits) == limit || r.To <= r.From {
 			return hits, err
 		}
 	}

@@ -26,7 +26,7 @@ type Store struct {
 	dir  string
 	disk *disk
 
-	fronts fronts
+	prefixCache prefixCache
 
 	// inUse is held to read db, and taken whole to close it.
 	inUse  sync.RWMutex

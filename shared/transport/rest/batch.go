@@ -42,7 +42,7 @@ func batch(routes []Route) Endpoint {
 		}
 		responses := make([]itemAnswer, len(in.Requests))
 		shareSlots := slices.ContainsFunc(in.Requests, func(item protocol.BatchItem) bool { return item.Path != "/facts" })
-		err := b.Together(ctx, len(responses), shareSlots, func(ctx context.Context, i int) { responses[i] = run(ctx, b, in.Requests[i]) })
+		err := b.RunBatch(ctx, len(responses), shareSlots, func(ctx context.Context, i int) { responses[i] = run(ctx, b, in.Requests[i]) })
 		return ok(map[string]any{"responses": responses}, err)
 	}))
 }

@@ -8,16 +8,16 @@ import (
 	"factbus/shared/store"
 )
 
-const mostFronts = 20_000
+const mostPrefixes = 20_000
 
-// frontSize is how many of a partition's first entries are kept in memory. A catalog is mostly read whole.
-var frontSize = [store.IndexCount]int{store.Ready: 128, store.Due: 128, store.Catalog: 16_384}
+// prefixSize is how many of a partition's first entries are kept in memory. A catalog is mostly read whole.
+var prefixSize = [store.IndexCount]int{store.Ready: 128, store.Due: 128, store.Catalog: 16_384}
 
-// fronts mirrors the start of each queue that is read. In Pebble a queue begins with
+// prefixCache mirrors the start of each queue that is read. In Pebble a queue begins with
 // the tombstones of all that has left it lately, and every reader would step over them.
-type fronts struct {
+type prefixCache struct {
 	mu sync.Mutex // held across a read from the disk, so that no change falls between that and the mirror
-	of map[partition]*front
+	of map[partition]*cachedPrefix
 }
 
 type partition struct {
@@ -25,29 +25,29 @@ type partition struct {
 	name  string
 }
 
-// A front holds every entry of its partition that sorts before end.
-type front struct {
+// A cachedPrefix holds every entry of its partition that sorts before end.
+type cachedPrefix struct {
 	hits []store.Hit
 	end  string
 }
 
-func (f *front) place(sort string) (at int, found bool) {
+func (f *cachedPrefix) place(sort string) (at int, found bool) {
 	return slices.BinarySearchFunc(f.hits, sort, func(hit store.Hit, sort string) int { return strings.Compare(hit.Sort, sort) })
 }
 
 // scan reads what it can of an ascending range from memory, and returns the rest of the range.
-func (fs *fronts) scan(r store.Range, limit int, disk func(store.Range, int) ([]store.Hit, error)) (hits []store.Hit, rest store.Range, err error) {
+func (fs *prefixCache) scan(r store.Range, limit int, disk func(store.Range, int) ([]store.Hit, error)) (hits []store.Hit, rest store.Range, err error) {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
 	f := fs.open(partition{r.Index, r.Partition})
 	from, _ := f.place(r.From)
-	if room := frontSize[r.Index] - len(f.hits); room > 0 && len(f.hits)-from < limit && f.end < r.To {
+	if room := prefixSize[r.Index] - len(f.hits); room > 0 && len(f.hits)-from < limit && f.end < r.To {
 		more, err := disk(store.Range{Index: r.Index, Partition: r.Partition, From: f.end, To: aboveAllText}, room+1)
 		if err != nil {
 			return nil, r, err
 		}
 		f.hits, f.end = append(f.hits, more...), aboveAllText
-		f.trim(frontSize[r.Index])
+		f.trim(prefixSize[r.Index])
 		from, _ = f.place(r.From)
 	}
 	to, _ := f.place(r.To)
@@ -55,31 +55,31 @@ func (fs *fronts) scan(r store.Range, limit int, disk func(store.Range, int) ([]
 	return slices.Clone(f.hits[from:min(to, from+limit)]), r, nil
 }
 
-func (fs *fronts) open(p partition) *front {
+func (fs *prefixCache) open(p partition) *cachedPrefix {
 	if fs.of[p] == nil {
-		if fs.of == nil || len(fs.of) == mostFronts {
-			fs.of = map[partition]*front{}
+		if fs.of == nil || len(fs.of) == mostPrefixes {
+			fs.of = map[partition]*cachedPrefix{}
 		}
-		fs.of[p] = new(front)
+		fs.of[p] = new(cachedPrefix)
 	}
 	return fs.of[p]
 }
 
-func (f *front) trim(size int) {
+func (f *cachedPrefix) trim(size int) {
 	if len(f.hits) > size {
 		f.hits, f.end = f.hits[:size], f.hits[size].Sort
 	}
 }
 
 // follow applies moves. It is told of each once that is in Pebble, and may have been told before.
-func (fs *fronts) follow(moves []move) {
+func (fs *prefixCache) follow(moves []move) {
 	if len(moves) == 0 {
 		return
 	}
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
 	for _, m := range moves {
-		if frontSize[m.Index] == 0 {
+		if prefixSize[m.Index] == 0 {
 			continue
 		}
 		f := fs.of[partition{m.Index, m.Partition}]
@@ -91,7 +91,7 @@ func (fs *fronts) follow(moves []move) {
 			f.hits = slices.Delete(f.hits, at, at+1)
 		case !found && !m.leaves:
 			f.hits = slices.Insert(f.hits, at, store.Hit{Key: m.record, Sort: m.Sort})
-			f.trim(frontSize[m.Index])
+			f.trim(prefixSize[m.Index])
 		}
 	}
 }
