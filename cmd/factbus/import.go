@@ -33,7 +33,7 @@ Keys and tokens go on working. If it is cut short, run it again.`,
 				defer file.Close()
 				in = file
 			}
-			return onStorage(cmd.Context(), storage, func(b *bus.Bus) error {
+			return onStorage(cmd.Context(), storage, func(b bus.Admin) error {
 				counts, err := b.Import(cmd.Context(), in)
 				if err == nil {
 					fmt.Fprintf(cmd.OutOrStdout(), "Imported into %s: facts %d, claws %d, schemas %d, keys %d\n", storage, counts.Facts, counts.Claws, counts.Schemas, counts.Keys)

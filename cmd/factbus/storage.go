@@ -43,7 +43,7 @@ func defaultDataDir() (string, error) {
 func isNamed(storage server.Storage) bool { return storage.Dir != "" || storage.Table != "" }
 
 // onStorage runs operations straight on a store, as an admin. A folder can be opened only while its bus is stopped.
-func onStorage(ctx context.Context, storage server.Storage, do func(*bus.Bus) error) error {
+func onStorage(ctx context.Context, storage server.Storage, do func(bus.Admin) error) error {
 	if err := checkStorage(storage); err != nil {
 		return err
 	}
@@ -52,8 +52,12 @@ func onStorage(ctx context.Context, storage server.Storage, do func(*bus.Bus) er
 		return err
 	}
 	b, err := bus.Open(ctx, bus.Config{Store: opened.Store, Policy: rules.DefaultPolicy()})
+	var operator bus.Admin
 	if err == nil {
-		err = do(b)
+		operator, err = b.Operator().Admin()
+	}
+	if err == nil {
+		err = do(operator)
 	}
 	return errors.Join(err, opened.Close())
 }
@@ -79,7 +83,7 @@ type administered interface {
 
 func (e *eitherWay) reach(ctx context.Context, do func(administered) error) error {
 	if isNamed(e.storage) {
-		return onStorage(ctx, e.storage, func(b *bus.Bus) error { return do(b) })
+		return onStorage(ctx, e.storage, func(b bus.Admin) error { return do(b) })
 	}
 	c, err := e.running.client()
 	if err != nil {

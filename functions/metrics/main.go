@@ -9,5 +9,5 @@ import (
 )
 
 func main() {
-	function.ServeRoutes("metrics", func(b *bus.Bus) []rest.Route { return []rest.Route{metrics.Route(b)} })
+	function.ServeRoutes("metrics", func(*bus.Bus) []rest.Route { return []rest.Route{metrics.Route()} })
 }

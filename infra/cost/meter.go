@@ -115,7 +115,7 @@ func (m *meter) usageOf(invocation *stack.Invocation) usage {
 	}
 	took := timeToCompute + time.Duration(inSequence(invocation.Calls))*timeForACall
 	if used.messages > 0 && strings.Contains(event.Body, "subscribe") { // its catch-up waits for the indexes
-		took += new(dynamostore.Store).Traits().Lag
+		took += new(dynamostore.Store).Traits().IndexLag
 	}
 	megabytes, _ := m.functions[invocation.Function].MemorySize.Float64() // decoding has checked it
 	used.gbSeconds = took.Seconds() * megabytes / 1024

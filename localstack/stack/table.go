@@ -20,10 +20,14 @@ func (s *Stack) makeTable() error {
 	}
 	s.Table = dynamostore.New(s.Moto.Config(), *definition.TableName, 0)
 	b, err := bus.Open(s.ctx, bus.Config{Store: s.Table, Policy: rules.DefaultPolicy()})
+	if err != nil {
+		return err
+	}
+	operator, err := b.Operator().Admin()
 	create := func(role protocol.Role) string {
 		var key protocol.Key
 		if err == nil {
-			key, err = b.CreateKey(s.ctx, protocol.KeyRequest{Name: "local", Role: role})
+			key, err = operator.CreateKey(s.ctx, protocol.KeyRequest{Name: "local", Role: role})
 		}
 		return key.Secret
 	}

@@ -22,8 +22,11 @@ type Store interface {
 	// durable, and so is all that was read before; with no writes, it only waits for that.
 	Commit(ctx context.Context, writes ...Write) error
 
+	// Stage is Commit, but may return before the writes are durable. Later reads see them at once, and a later Commit covers them.
+	Stage(ctx context.Context, writes ...Write) error
+
 	// Scan returns up to limit entries of a range in order, and fewer only at the range's end.
-	// It may miss, or still show, what changed within the last Traits.Lag. As after a Get, Commit before telling anyone.
+	// It may miss, or still show, what changed within the last Traits.IndexLag. As after a Get, Commit before telling anyone.
 	Scan(ctx context.Context, r Range, limit int) ([]Hit, error)
 
 	// Changes feeds every change committed after it returns, at least once and in order for each key.
@@ -52,17 +55,6 @@ type Snapshotter interface {
 	Snapshot(ctx context.Context) (frozen Store, release func(), err error)
 }
 
-type deferringKey struct{}
-
-// Deferring lets the commits made under a context return before they are durable. The caller
-// then commits once without it, before it tells anyone of them.
-func Deferring(ctx context.Context) context.Context {
-	return context.WithValue(ctx, deferringKey{}, true)
-}
-
-// IsDeferring reports whether a context came from Deferring.
-func IsDeferring(ctx context.Context) bool { return ctx.Value(deferringKey{}) != nil }
-
 // Tallier is a Store that can count its records by their Tally without reading them.
 type Tallier interface {
 	Tallies() map[string]int
@@ -70,10 +62,14 @@ type Tallier interface {
 
 // Traits are the ways in which stores differ.
 type Traits struct {
-	// Lag is how far the indexes and the feed may trail a commit.
-	Lag time.Duration
-	// Frugal stores pay for each index entry, and keep none in an Optional index.
-	Frugal bool
+	// IndexLag is how far the indexes and the feed may trail a commit.
+	IndexLag time.Duration
+	// OptionalIndexes says that the store keeps those too. One that pays for each entry does not.
+	OptionalIndexes bool
+	// Remote says that each call is a round trip, so calls are best made side by side.
+	Remote bool
+	// Billed says that each record read costs money, so a look over the whole bus reads few.
+	Billed bool
 }
 
 // ErrConflict means that another commit came first: read again and decide again.

@@ -57,7 +57,7 @@ func openCursors(ctx context.Context, s Store, size int, ranges []Range) (cursor
 	group.SetLimit(parallelScans)
 	for i, r := range ranges {
 		all[i] = &cursor{rest: r}
-		if s.Traits().Frugal {
+		if s.Traits().Remote {
 			group.Go(func() error { return all[i].fill(ctx, s, share) })
 		} else if err := all[i].fill(ctx, s, share); err != nil { // a scan in this process takes less than starting a goroutine
 			return nil, err

@@ -10,7 +10,7 @@ type allowance struct {
 }
 
 func (b *Bus) allowance() allowance {
-	if b.store.Traits().Frugal {
+	if b.store.Traits().Billed {
 		return allowance{entries: 5000, records: 500, queues: 50, bodies: 25, chores: 128}
 	}
 	return allowance{entries: 200_000, records: 5000, queues: 1000, bodies: 4, chores: 32}

@@ -36,8 +36,6 @@ type Config struct {
 	// PollEvery is how often a waiting request looks again. Zero suits a process that
 	// follows a feed without lag, since the feed then wakes it.
 	PollEvery time.Duration
-	// CacheFor is how long a key or a type's schemas may be taken as read, where each read is paid for. Zero caches nothing.
-	CacheFor time.Duration
 
 	Meter Meter // nil for a process that keeps no counters
 
@@ -47,11 +45,19 @@ type Config struct {
 
 // Bus is safe for concurrent use. It starts no goroutine that outlives a call.
 type Bus struct {
-	config  Config
+	*process
 	store   store.Store
-	policy  rules.Policy
 	sockets Sockets
-	log     *slog.Logger
+}
+
+// WithSockets returns the bus with another view of the same sockets.
+func (b *Bus) WithSockets(view Sockets) *Bus { return &Bus{b.process, b.store, view} }
+
+// process is what all the views of a bus share.
+type process struct {
+	config Config
+	policy rules.Policy
+	log    *slog.Logger
 
 	secret   []byte
 	uptime   atomic.Pointer[notedUptime] // nil in a process that does not call NoteRunning
@@ -59,14 +65,14 @@ type Bus struct {
 
 	knownQueues *lru.Cache[string, rules.Queue] // by queue; neither these nor schemas ever change
 	schemas     *lru.Cache[store.Key, *knownSchema]
-	decoded     *lru.Cache[revision, rules.Claw]
-	limiters    *lru.Cache[string, *rate.Limiter]
-	offerers    *lru.Cache[string, string]      // a claw that was seen to offer a capability
-	announced   *lru.Cache[bodyID, *rules.Body] // nil unless CacheFor is set
-	queueList   atomic.Pointer[queueList]
-	waiters     waiters
-	damageLog   rate.Sometimes
-	offered     atomic.Int64 // when the sweeper last made offers
+
+	limiters  *lru.Cache[string, *rate.Limiter]
+	offerers  *lru.Cache[string, string] // a claw that was seen to offer a capability
+	announced *lru.Cache[bodyID, *rules.Body]
+	queueList atomic.Pointer[queueList]
+	waiters   waiters
+	damageLog rate.Sometimes
+	offered   atomic.Int64 // when the sweeper last made offers
 }
 
 // Open prepares an empty store, or checks that this build can read a used one.
@@ -74,23 +80,18 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
-	b := &Bus{
+	b := &Bus{store: config.Store, sockets: cmp.Or(config.Sockets, Sockets(noSockets{})), process: &process{
 		config:      config,
-		store:       config.Store,
 		policy:      config.Policy,
-		sockets:     cmp.Or(config.Sockets, Sockets(noSockets{})),
 		log:         cmp.Or(config.Log, slog.Default()),
 		knownQueues: newCache[string, rules.Queue](50_000),
 		schemas:     newCache[store.Key, *knownSchema](1000),
-		decoded:     newCache[revision, rules.Claw](1024),
+		announced:   newCache[bodyID, *rules.Body](512), // 48 MB at most
 		limiters:    newCache[string, *rate.Limiter](100_000),
 		offerers:    newCache[string, string](1000),
 		damageLog:   rate.Sometimes{First: 10, Interval: time.Minute},
 		waiters:     waiters{byFact: map[string]map[*waiter]struct{}{}, stopped: make(chan struct{})},
-	}
-	if config.CacheFor > 0 {
-		b.store, b.announced = newCachingStore(config), newCache[bodyID, *rules.Body](512) // 48 MB at most
-	}
+	}}
 	if err := b.openFormat(ctx); err != nil {
 		return nil, err
 	}

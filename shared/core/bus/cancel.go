@@ -11,12 +11,11 @@ import (
 )
 
 // Cancel kills a fact and its unfinished descendants, for its publisher or an admin. An admin needs no credentials.
-func (b *Bus) Cancel(ctx context.Context, id string, who protocol.Credentials) (protocol.Receipt, error) {
-	h, err := transact(ctx, b, func(t *tx) (*rules.Head, error) {
+func (a Agent) Cancel(ctx context.Context, id string, who protocol.Credentials) (protocol.Receipt, error) {
+	h, err := transact(ctx, a.bus, func(t *tx) (*rules.Head, error) {
 		t.fetch(heads.key(id), claws.key(who.ClawID))
 		// On a bus without keys everyone is an admin, so there a claw that names itself acts as itself.
-		keyID, role := Bearer(ctx)
-		asAdmin := role == protocol.Admin && (keyID != "" || who == protocol.Credentials{})
+		asAdmin := a.identity.Role == protocol.Admin && (a.identity.KeyID != "" || who == protocol.Credentials{})
 		if !asAdmin || who.Token != "" {
 			if _, err := t.authenticate(who); err != nil {
 				return nil, err
@@ -36,7 +35,7 @@ func (b *Bus) Cancel(ctx context.Context, id string, who protocol.Credentials) (
 	if err != nil {
 		return protocol.Receipt{}, err
 	}
-	return h.Receipt(), b.propagateEnd(ctx, h)
+	return h.Receipt(), a.bus.propagateEnd(ctx, h)
 }
 
 func (b *Bus) cancelDescendants(ctx context.Context, cancelled *rules.Head) (failure error) {
@@ -44,7 +43,7 @@ func (b *Bus) cancelDescendants(ctx context.Context, cancelled *rules.Head) (fai
 		return nil
 	}
 	// Within a batch the newest descendants may not be synced yet, and so be in no index.
-	if err := b.durable(context.Background()); err != nil {
+	if err := b.durable(ctx); err != nil {
 		return err
 	}
 	unfinished := func(h *rules.Head) bool { return !h.State.Ended() }
@@ -78,8 +77,8 @@ func (b *Bus) abort(ctx context.Context, id string) error {
 }
 
 // Redispatch brings a dead fact back.
-func (b *Bus) Redispatch(ctx context.Context, id string) (protocol.Receipt, error) {
-	return transact(ctx, b, func(t *tx) (protocol.Receipt, error) {
+func (a Admin) Redispatch(ctx context.Context, id string) (protocol.Receipt, error) {
+	return transact(ctx, a.bus, func(t *tx) (protocol.Receipt, error) {
 		f, ok := t.fact(id)
 		if !ok {
 			return protocol.Receipt{}, noSuchFact(id)

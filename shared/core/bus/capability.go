@@ -10,17 +10,17 @@ import (
 
 // Offering returns a live claw that offers a capability. Every task that is asked for by its capability
 // comes through here, so it first tries the claw that it found last, and reads the fleet only if that has gone.
-func (b *Bus) Offering(ctx context.Context, capability string) (protocol.Claw, error) {
-	if id, ok := b.offerers.Get(capability); ok {
-		if claw, found, err := b.firstOffering(ctx, capability, []string{id}); found || err != nil {
+func (rd Reader) Offering(ctx context.Context, capability string) (protocol.Claw, error) {
+	if id, ok := rd.bus.offerers.Get(capability); ok {
+		if claw, found, err := rd.bus.firstOffering(ctx, capability, []string{id}); found || err != nil {
 			return claw, err
 		}
 	}
-	for ids, err := range b.listedAsLive(ctx) {
+	for ids, err := range rd.bus.listedAsLive(ctx) {
 		if err != nil {
 			return protocol.Claw{}, err
 		}
-		if claw, found, err := b.firstOffering(ctx, capability, ids); found || err != nil {
+		if claw, found, err := rd.bus.firstOffering(ctx, capability, ids); found || err != nil {
 			return claw, err
 		}
 	}

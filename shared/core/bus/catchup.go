@@ -20,7 +20,7 @@ func (b *Bus) CatchUp(ctx context.Context, s *audience.Subscriber) error {
 	if err := b.sendWaiting(ctx, s, sent, never); err != nil {
 		return err
 	}
-	if lag := b.store.Traits().Lag; lag > 0 {
+	if lag := b.store.Traits().IndexLag; lag > 0 {
 		if err := pause.For(ctx, lag); err != nil {
 			return err
 		}

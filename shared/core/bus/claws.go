@@ -13,29 +13,7 @@ func noSuchClaw(id string) error {
 	return refusal.New(refusal.NotFound, "there is no claw %.64q; register with POST /claws/connect", id)
 }
 
-// A revision is one state of one record.
-type revision struct {
-	key     store.Key
-	version store.Version
-}
-
-// claw decodes each revision once, since every write reads its claw and few change it.
-func (t *tx) claw(id string) *rules.Claw {
-	key := claws.key(id)
-	c := t.cells[key]
-	if c == nil || c.value != nil || c.Value == nil {
-		return load[rules.Claw](t, key)
-	}
-	if known, ok := t.decoded.Get(revision{key, c.Version}); ok {
-		c.value = &known
-		return &known
-	}
-	claw := load[rules.Claw](t, key)
-	if claw != nil && claw.Cursor == nil { // a cursor is changed in place, so it cannot be shared
-		t.decoded.Add(revision{key, c.Version}, *claw)
-	}
-	return claw
-}
+func (t *tx) claw(id string) *rules.Claw { return load[rules.Claw](t, claws.key(id)) }
 
 // slots exist for as long as their claw does.
 func (t *tx) slots(id string) *rules.Slots { return load[rules.Slots](t, slots.key(id)) }

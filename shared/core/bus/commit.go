@@ -61,7 +61,7 @@ func (t *tx) encode(w *write) store.Write {
 }
 
 func (t *tx) commit() error {
-	if t.fetch(); t.err != nil {
+	if t.err != nil {
 		return t.err
 	}
 	if len(t.writes) > 0 && t.clock().Now.Sub(t.Now) > longestAttempt {

@@ -10,12 +10,12 @@ import (
 const tokenLength = 32
 
 // Connect registers a claw.
-func (b *Bus) Connect(ctx context.Context, r protocol.ConnectRequest) (protocol.Connection, error) {
+func (a Agent) Connect(ctx context.Context, r protocol.ConnectRequest) (protocol.Connection, error) {
 	if r.Lasting {
-		return b.lasting(ctx, r, nil)
+		return a.lasting(ctx, r, nil)
 	}
 	id, token := rules.NewID(), rules.RandomText(tokenLength)
-	return transact(ctx, b, func(t *tx) (protocol.Connection, error) {
+	return transact(ctx, a.bus, func(t *tx) (protocol.Connection, error) {
 		c, err := rules.NewClaw(r, id, token, t.Now)
 		if err != nil {
 			return protocol.Connection{}, err
@@ -39,21 +39,21 @@ func (t *tx) register(c *rules.Claw) {
 }
 
 // Heartbeat notes that a claw is alive. The plugin sends no token with it.
-func (b *Bus) Heartbeat(ctx context.Context, id string) (protocol.ClawStatus, error) {
-	return b.changeClaw(ctx, id, func(t *tx, c *rules.Claw) {
+func (a Agent) Heartbeat(ctx context.Context, id string) (protocol.ClawStatus, error) {
+	return a.bus.changeClaw(ctx, id, func(t *tx, c *rules.Claw) {
 		c.Fresh = 0 // a claw that asks expects to see last_heartbeat move
 		c.Touch(t.config.SeenEvery, t.Now)
 	})
 }
 
 // Isolate stops a claw from taking part until Restore.
-func (b *Bus) Isolate(ctx context.Context, id string) (protocol.ClawStatus, error) {
-	return b.changeClaw(ctx, id, func(_ *tx, c *rules.Claw) { c.Isolate() })
+func (a Admin) Isolate(ctx context.Context, id string) (protocol.ClawStatus, error) {
+	return a.bus.changeClaw(ctx, id, func(_ *tx, c *rules.Claw) { c.Isolate() })
 }
 
 // Restore lifts a claw's isolation and forgives its errors.
-func (b *Bus) Restore(ctx context.Context, id string) (protocol.ClawStatus, error) {
-	return b.changeClaw(ctx, id, func(_ *tx, c *rules.Claw) { c.Restore() })
+func (a Admin) Restore(ctx context.Context, id string) (protocol.ClawStatus, error) {
+	return a.bus.changeClaw(ctx, id, func(_ *tx, c *rules.Claw) { c.Restore() })
 }
 
 func (b *Bus) changeClaw(ctx context.Context, id string, change func(*tx, *rules.Claw)) (protocol.ClawStatus, error) {

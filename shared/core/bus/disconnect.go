@@ -7,8 +7,8 @@ import (
 )
 
 // Disconnect retires a claw and hands back its claims.
-func (b *Bus) Disconnect(ctx context.Context, who protocol.Credentials) (protocol.ClawStatus, error) {
-	status, err := transact(ctx, b, func(t *tx) (protocol.ClawStatus, error) {
+func (a Agent) Disconnect(ctx context.Context, who protocol.Credentials) (protocol.ClawStatus, error) {
+	status, err := transact(ctx, a.bus, func(t *tx) (protocol.ClawStatus, error) {
 		c, err := t.authenticate(who)
 		if err != nil {
 			return protocol.ClawStatus{}, err
@@ -20,7 +20,7 @@ func (b *Bus) Disconnect(ctx context.Context, who protocol.Credentials) (protoco
 	if err != nil {
 		return status, err
 	}
-	return status, b.removeClaw(ctx, who.ClawID)
+	return status, a.bus.removeClaw(ctx, who.ClawID)
 }
 
 // removeClaw releases what a retired claw holds, which may be more than one commit takes, and then deletes it.

@@ -1,7 +1,6 @@
 package bus
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -30,7 +29,7 @@ const (
 
 // RunFollowUps does the followUps.
 func (b *Bus) RunFollowUps(ctx context.Context, followUps FollowUps) error {
-	ctx = sharingScans(ctx)
+	b = b.sharingScans()
 	return each(slices.Collect(maps.Keys(followUps)), func(d followUp) error {
 		switch d.kind {
 		case propagate:
@@ -72,13 +71,14 @@ func (b *Bus) Follow(ctx context.Context, feed <-chan []store.Change) {
 
 // announceOrHangUp tries for some seconds. If events must be dropped, it closes the sockets, so that their claws catch up.
 func (b *Bus) announceOrHangUp(ctx context.Context, changes []store.Change) FollowUps {
-	var err error
-	for wait := 10 * time.Millisecond; wait < 10*time.Second && ctx.Err() == nil; wait *= 2 {
-		var followUps FollowUps
-		if followUps, err = b.Announce(ctx, changes); err == nil {
-			return followUps
-		}
-		err = cmp.Or(pause.For(ctx, wait), err)
+	const attempts = 12
+	backoff := pause.Backoff{First: 10 * time.Millisecond, Longest: 5 * time.Second}
+	followUps, err := b.Announce(ctx, changes)
+	for attempt := 0; err != nil && attempt < attempts && backoff.Wait(ctx, attempt) == nil; attempt++ {
+		followUps, err = b.Announce(ctx, changes)
+	}
+	if err == nil {
+		return followUps
 	}
 	b.Report(ctx, "events were dropped, so every socket is closed", err)
 	if listeners, err := b.sockets.Audience(ctx); err == nil && ctx.Err() == nil {

@@ -16,20 +16,20 @@ import (
 //
 // Otherwise it writes the facts that were there at the start, each as it is when read, and keeps them consistent.
 // A resolved task comes with its results, and no join is further on than its inputs.
-func (b *Bus) Export(ctx context.Context, w io.Writer) error {
-	e := exporter{Bus: b, ctx: ctx, out: bufio.NewWriterSize(w, 64<<10), newest: int64(never)}
-	if snapshotter, ok := b.store.(store.Snapshotter); ok {
+func (a Admin) Export(ctx context.Context, w io.Writer) error {
+	e := exporter{Bus: a.bus, ctx: ctx, out: bufio.NewWriterSize(w, 64<<10), newest: int64(never)}
+	if snapshotter, ok := a.bus.store.(store.Snapshotter); ok {
 		frozen, release, err := snapshotter.Snapshot(ctx)
 		if err != nil {
 			return err
 		}
 		defer release()
-		if e.Bus, err = Open(ctx, Config{Store: frozen, Now: b.config.Now, Log: b.log}); err != nil {
+		if e.Bus, err = Open(ctx, Config{Store: frozen, Now: a.bus.config.Now, Log: a.bus.log}); err != nil {
 			return err
 		}
 	} else {
-		e.newest = b.nextSequence(b.clock().Now)
-		if err := pause.For(ctx, b.store.Traits().Lag); err != nil {
+		e.newest = a.bus.nextSequence(a.bus.clock().Now)
+		if err := pause.For(ctx, a.bus.store.Traits().IndexLag); err != nil {
 			return err
 		}
 	}

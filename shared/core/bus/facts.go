@@ -129,4 +129,4 @@ func (t *tx) nextCheck(h *rules.Head) rules.Time {
 }
 
 // settlingTime is how long after a commit its index entries can be counted on.
-func (b *Bus) settlingTime() time.Duration { return 5 * b.store.Traits().Lag }
+func (b *Bus) settlingTime() time.Duration { return 5 * b.store.Traits().IndexLag }

@@ -80,23 +80,23 @@ func byInterest(fleet []rules.Member) (near func(rules.Queue) []rules.Member) {
 }
 
 // Claw shows one claw, with the facts that it holds.
-func (b *Bus) Claw(ctx context.Context, id string) (protocol.ClawDetail, error) {
-	found, err := b.members(ctx, []string{id})
+func (rd Reader) Claw(ctx context.Context, id string) (protocol.ClawDetail, error) {
+	found, err := rd.bus.members(ctx, []string{id})
 	if len(found) == 0 {
 		return protocol.ClawDetail{}, cmp.Or(err, noSuchClaw(id))
 	}
-	return protocol.ClawDetail{Claw: found[0].Show(b.clock()), HeldIDs: found[0].Slots.Held.All()}, nil
+	return protocol.ClawDetail{Claw: found[0].Show(rd.bus.clock()), HeldIDs: found[0].Slots.Held.All()}, nil
 }
 
 // Why explains what a fact waits for, and what keeps each claw from it.
-func (b *Bus) Why(ctx context.Context, id string) (protocol.Why, error) {
-	f, err := b.settled(ctx, id)
+func (rd Reader) Why(ctx context.Context, id string) (protocol.Why, error) {
+	f, err := rd.bus.settled(ctx, id)
 	if err != nil {
 		return protocol.Why{}, err
 	}
 	var fleet []rules.Member
 	if f.IsWaiting() {
-		fleet, _, err = b.fleet(ctx, protocol.ClawStates...)
+		fleet, _, err = rd.bus.fleet(ctx, protocol.ClawStates...)
 	}
-	return f.Why(fleet, b.clock()), err
+	return f.Why(fleet, rd.bus.clock()), err
 }

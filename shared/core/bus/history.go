@@ -12,25 +12,25 @@ import (
 
 // History reports throughput and waiting time, step by step up to now. Nothing is written for it:
 // one index is in the order of acceptance and another in that of ending, and a sample of heads tells the rest.
-func (b *Bus) History(ctx context.Context, stepSeconds, count *int) (history protocol.History, err error) {
-	steps, err := rules.CheckSteps(stepSeconds, count, b.clock().Now)
+func (rd Reader) History(ctx context.Context, stepSeconds, count *int) (history protocol.History, err error) {
+	steps, err := rules.CheckSteps(stepSeconds, count, rd.bus.clock().Now)
 	if err != nil {
 		return history, err
 	}
-	accepted, acceptedFrom, acceptedErr := b.byStep(ctx, steps, store.Log, allFacts)
-	ended, endedFrom, endedErr := b.byStep(ctx, steps, store.Due, endedFacts)
+	accepted, acceptedFrom, acceptedErr := rd.bus.byStep(ctx, steps, store.Log, allFacts)
+	ended, endedFrom, endedErr := rd.bus.byStep(ctx, steps, store.Due, endedFacts)
 	if err := cmp.Or(acceptedErr, endedErr); err != nil {
 		return history, err
 	}
 	history.StepSeconds = int(steps.Length.Seconds())
 	from := max(acceptedFrom, endedFrom)
 	all := slices.Concat(accepted[from:], ended[from:])
-	share := b.sampleShare(all)
+	share := rd.bus.sampleShare(all)
 	var picked []store.Hit
 	for _, hits := range all {
 		picked, history.Sampled = append(picked, spread(hits, share)...), history.Sampled || len(hits) > share
 	}
-	t := b.beginList(ctx)
+	t := rd.bus.beginList(ctx)
 	t.fetch(keysOf(heads, heads.idsIn(picked))...) // in one round trip
 	sample := func(hits []store.Hit) rules.Sample {
 		found := t.heads(heads.idsIn(spread(hits, share)))

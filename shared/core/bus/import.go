@@ -22,8 +22,8 @@ const (
 )
 
 // Import reads an export into a bus that has no facts or claws. If it is cut short, running it again goes on from there.
-func (b *Bus) Import(ctx context.Context, r io.Reader) (Counts, error) {
-	in := importer{Bus: b, ctx: ctx}
+func (a Admin) Import(ctx context.Context, r io.Reader) (Counts, error) {
+	in := importer{Bus: a.bus, ctx: ctx}
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, longestLine)
 	number := 0
@@ -183,11 +183,11 @@ func (in *importer) finish(t *tx) {
 func (in *importer) flush(also func(*tx)) error {
 	pending := in.pending
 	in.pending, in.writes = nil, 0
-	ctx := in.ctx
+	b := in.Bus
 	if in.commits++; in.commits%commitsInASync != 0 && !in.ended {
-		ctx = store.Deferring(ctx)
+		b = b.unsynced()
 	}
-	return in.run(ctx, func(t *tx) (err error) {
+	return b.run(in.ctx, func(t *tx) (err error) {
 
 		t.Clock.Uptime = in.header.Uptime
 		var known []store.Key

@@ -11,9 +11,9 @@ import (
 )
 
 // CreateKey makes a key. The answer holds its secret, which cannot be read again.
-func (b *Bus) CreateKey(ctx context.Context, r protocol.KeyRequest) (protocol.Key, error) {
+func (a Admin) CreateKey(ctx context.Context, r protocol.KeyRequest) (protocol.Key, error) {
 	secret := rules.NewKeySecret()
-	return transact(ctx, b, func(t *tx) (protocol.Key, error) {
+	return transact(ctx, a.bus, func(t *tx) (protocol.Key, error) {
 		key, err := rules.NewKey(r, secret, t.Now)
 		if err != nil {
 			return protocol.Key{}, err
@@ -34,8 +34,8 @@ func (t *tx) addKey(key *rules.Key) *rules.Keyring {
 }
 
 // RevokeKey deletes a key. Its next request is refused, and its sockets are closed.
-func (b *Bus) RevokeKey(ctx context.Context, id string) (protocol.Key, error) {
-	return transact(ctx, b, func(t *tx) (protocol.Key, error) {
+func (a Admin) RevokeKey(ctx context.Context, id string) (protocol.Key, error) {
+	return transact(ctx, a.bus, func(t *tx) (protocol.Key, error) {
 		key, ring := load[rules.Key](t, keys.key(id)), load[rules.Keyring](t, keyringKey)
 		if key == nil || ring == nil {
 			// The id is not repeated, in case a secret was given in its place.
@@ -48,12 +48,12 @@ func (b *Bus) RevokeKey(ctx context.Context, id string) (protocol.Key, error) {
 }
 
 // Keys lists the keys, oldest first.
-func (b *Bus) Keys(ctx context.Context) (list []protocol.Key, err error) {
-	err = records(ctx, b, keys, func(_ string, key *rules.Key) error {
+func (a Admin) Keys(ctx context.Context) (list []protocol.Key, err error) {
+	err = records(ctx, a.bus, keys, func(_ string, key *rules.Key) error {
 		list = append(list, key.Show())
 		return nil
 	}, catalog(keys))
-	slices.SortFunc(list, func(a, b protocol.Key) int { return cmp.Compare(a.CreatedAt, b.CreatedAt) })
+	slices.SortFunc(list, func(x, y protocol.Key) int { return cmp.Compare(x.CreatedAt, y.CreatedAt) })
 	return list, err
 }
 

@@ -11,21 +11,18 @@ import (
 
 // Lasting returns the claw that a name stands for under the request's key, and registers it if it is new.
 // It serves callers that keep no token. What the request declares replaces what the claw declared before.
-func (b *Bus) Lasting(ctx context.Context, r protocol.ConnectRequest) (protocol.Credentials, error) {
-	c, err := b.lasting(ctx, r, new(rules.Cursor))
+func (a Agent) Lasting(ctx context.Context, r protocol.ConnectRequest) (protocol.Credentials, error) {
+	c, err := a.lasting(ctx, r, new(rules.Cursor))
 	return protocol.Credentials{ClawID: c.ClawID, Token: c.Token}, err
 }
 
-func (b *Bus) lasting(ctx context.Context, r protocol.ConnectRequest, cursor *rules.Cursor) (none protocol.Connection, _ error) {
-	if err := b.Admit(ctx); err != nil {
-		return none, err
-	}
-	owner, _ := Bearer(ctx)
+func (a Agent) lasting(ctx context.Context, r protocol.ConnectRequest, cursor *rules.Cursor) (none protocol.Connection, _ error) {
+	owner := a.identity.KeyID
 	if cursor == nil { // so that it never shares a name with a claw that senses
 		owner += "/connect"
 	}
-	who := rules.LastingCredentials(b.secret, owner, r.Name)
-	return transact(ctx, b, func(t *tx) (protocol.Connection, error) {
+	who := rules.LastingCredentials(a.bus.secret, owner, r.Name)
+	return transact(ctx, a.bus, func(t *tx) (protocol.Connection, error) {
 		declared, err := rules.NewClaw(r, who.ClawID, who.Token, t.Now)
 		if err != nil {
 			return none, err

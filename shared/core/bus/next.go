@@ -10,11 +10,11 @@ import (
 )
 
 // Next claims the most urgent exclusive fact that matches the claw's filter. It returns nil if none comes within the wait.
-func (b *Bus) Next(ctx context.Context, r protocol.NextRequest) (fact *protocol.Fact, err error) {
+func (a Agent) Next(ctx context.Context, r protocol.NextRequest) (fact *protocol.Fact, err error) {
 	if err := rules.CheckLease(r.LeaseSeconds); err != nil {
 		return nil, err
 	}
-	filter, err := transact(ctx, b, func(t *tx) (*rules.Filter, error) {
+	filter, err := transact(ctx, a.bus, func(t *tx) (*rules.Filter, error) {
 		claw, err := t.authenticate(r.Credentials, slots.key(r.ClawID))
 		if err != nil {
 			return nil, err
@@ -25,8 +25,8 @@ func (b *Bus) Next(ctx context.Context, r protocol.NextRequest) (fact *protocol.
 		return nil, err
 	}
 	w := &waiter{filter: filter, claims: true}
-	err = b.wait(ctx, r.WaitSeconds, w, func() (done bool, err error) {
-		fact, err = b.claimFirst(ctx, filter, r.ClaimRequest)
+	err = a.bus.wait(ctx, r.WaitSeconds, w, func() (done bool, err error) {
+		fact, err = a.bus.claimFirst(ctx, filter, r.ClaimRequest)
 		if fact != nil && w.wokeBy.Head != nil && w.wokeBy.ID == fact.ID {
 			w.wokeBy = rules.Fact{}
 		}

@@ -31,7 +31,7 @@ func (b *Bus) reoffer(ctx context.Context) error {
 		return nil
 	}
 	b.offered.Store(int64(now))
-	ctx = sharingScans(ctx)
+	b = b.sharingScans()
 	open, err := b.queuesWith(ctx, rules.Queue.IsTask)
 	if len(open) == 0 {
 		return err

@@ -12,9 +12,9 @@ import (
 )
 
 // Overview reports the work in hand, and what needs attention. Its cost follows the fleet and the backlog, up to the allowance.
-func (b *Bus) Overview(ctx context.Context) (o protocol.Overview, err error) {
-	clock, most := b.clock(), b.allowance()
-	fleet, cut, err := b.fleet(ctx, protocol.Active, protocol.Degraded, protocol.Isolated)
+func (rd Reader) Overview(ctx context.Context) (o protocol.Overview, err error) {
+	clock, most := rd.bus.clock(), rd.bus.allowance()
+	fleet, cut, err := rd.bus.fleet(ctx, protocol.Active, protocol.Degraded, protocol.Isolated)
 	if err != nil {
 		return o, err
 	}
@@ -26,11 +26,11 @@ func (b *Bus) Overview(ctx context.Context) (o protocol.Overview, err error) {
 			o.Isolated = append(o.Isolated, shown)
 		}
 	}
-	if o.DeadLetters, err = b.count(ctx, most.entries, store.Range{Index: store.Ready, Partition: deadLetters}); err != nil {
+	if o.DeadLetters, err = rd.bus.count(ctx, most.entries, store.Range{Index: store.Ready, Partition: deadLetters}); err != nil {
 		return o, err
 	}
 	o.Partial = o.Partial || o.DeadLetters >= most.entries
-	err = cmp.Or(b.surveyQueues(ctx, fleet, &o), b.surveyClaims(ctx, fleet, &o), b.durable(ctx))
+	err = cmp.Or(rd.bus.surveyQueues(ctx, fleet, &o), rd.bus.surveyClaims(ctx, fleet, &o), rd.bus.durable(ctx))
 	return o, err
 }
 

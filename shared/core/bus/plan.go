@@ -17,7 +17,7 @@ func (b *Bus) plan(ctx context.Context, q rules.Query) hitPages {
 			return tasks
 		}
 	}
-	everyIndex := !b.store.Traits().Frugal
+	everyIndex := b.store.Traits().OptionalIndexes
 	unfinished := q.State != "" && !q.State.Ended()
 	var choices [][]store.Range
 	choose := func(usable bool, index store.Index, partitions ...string) {
@@ -48,9 +48,6 @@ func (b *Bus) plan(ctx context.Context, q rules.Query) hitPages {
 		}
 	}
 	choose(len(choices) == 0, store.Log, allFacts)
-	if err := b.Admit(ctx); err != nil {
-		return failed[[]store.Hit](err)
-	}
 	return store.WalkSparsest(ctx, b.store, *q.Limit+1, choices...)
 }
 
@@ -89,7 +86,7 @@ func (b *Bus) typesLike(ctx context.Context, pattern string) (names []string, fe
 		return []string{pattern}, true, nil
 	}
 	most := 1000
-	if b.store.Traits().Frugal { // each partition is a request there
+	if b.store.Traits().Remote { // each partition is a request there
 		most = 25
 	}
 	starting := catalog(types)
@@ -104,7 +101,7 @@ func (b *Bus) typesLike(ctx context.Context, pattern string) (names []string, fe
 }
 
 // unfinished lists the unfinished facts, newest first, from their deadlines.
-// It serves a frugal store: the cost follows the backlog, and not the history.
+// It serves a store with no index by state: the cost follows the backlog, and not the history.
 func (b *Bus) unfinished(ctx context.Context, before string) hitPages {
 	return func(yield func([]store.Hit, error) bool) {
 		var all []store.Hit

@@ -14,15 +14,15 @@ import (
 )
 
 // Publish accepts a fact. A resend, or a known idempotency key, gets the first fact and isNew false.
-func (b *Bus) Publish(ctx context.Context, r protocol.PublishRequest) (fact *protocol.Fact, isNew bool, err error) {
+func (a Agent) Publish(ctx context.Context, r protocol.PublishRequest) (fact *protocol.Fact, isNew bool, err error) {
 	draft, err := rules.CheckDraft(r.Draft, r.SourceClawID)
 	if err != nil {
 		return nil, false, err
 	}
-	id, repeatable := draft.ID(b.clock().Now)
+	id, repeatable := draft.ID(a.bus.clock().Now)
 	var counted bool   // against the rate limit, which a second attempt must not do again
 	var proposed int64 // the sequence number of this call's last attempt
-	fact, err = transact(ctx, b, func(t *tx) (*protocol.Fact, error) {
+	fact, err = transact(ctx, a.bus, func(t *tx) (*protocol.Fact, error) {
 		if !repeatable && proposed == 0 {
 			t.knownAbsent(heads.key(id), bodies.key(id))
 		}

@@ -16,22 +16,22 @@ type Page[T any] struct {
 }
 
 // Query lists the facts that fit, newest first.
-func (b *Bus) Query(ctx context.Context, asked protocol.Query) (Page[*protocol.Fact], error) {
+func (rd Reader) Query(ctx context.Context, asked protocol.Query) (Page[*protocol.Fact], error) {
 	q, err := rules.CheckQuery(asked)
 	if err != nil {
 		return Page[*protocol.Fact]{}, err
 	}
-	return b.search(ctx, q, b.plan(ctx, q))
+	return rd.bus.search(ctx, q, rd.bus.plan(ctx, q))
 }
 
 // DeadLetters is Query over the facts that died undone.
-func (b *Bus) DeadLetters(ctx context.Context, asked protocol.Query) (Page[*protocol.Fact], error) {
+func (a Admin) DeadLetters(ctx context.Context, asked protocol.Query) (Page[*protocol.Fact], error) {
 	asked.State = protocol.Dead
 	q, err := rules.CheckQuery(asked)
 	if err != nil {
 		return Page[*protocol.Fact]{}, err
 	}
-	return b.search(ctx, q, b.walk(ctx, *q.Limit+1, newestIn(q, store.Ready, deadLetters)...))
+	return a.bus.search(ctx, q, a.bus.walk(ctx, *q.Limit+1, newestIn(q, store.Ready, deadLetters)...))
 }
 
 // search pages through the hits. If few fit and time runs out, it returns a short page that leads on.

@@ -38,9 +38,6 @@ func (b *Bus) queuesWith(ctx context.Context, wanted func(rules.Queue) bool) (fo
 
 func (b *Bus) listQueues(ctx context.Context) (*queueList, error) {
 	last := cmp.Or(b.queueList.Load(), new(queueList))
-	if err := b.Admit(ctx); err != nil {
-		return nil, err
-	}
 	hits, err := b.store.Scan(ctx, catalog(queues), everyQueue)
 	if err != nil || slices.Equal(hits, last.hits) {
 		return last, err

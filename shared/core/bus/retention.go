@@ -52,25 +52,25 @@ func (b *Bus) reprieve(ctx context.Context, needed []*rules.Head) error {
 }
 
 // Cleanup removes ended facts now, by an admin's choice. Like Prune, it spares what unfinished work needs.
-func (b *Bus) Cleanup(ctx context.Context, asked protocol.CleanupRequest) (protocol.Cleanup, error) {
+func (a Admin) Cleanup(ctx context.Context, asked protocol.CleanupRequest) (protocol.Cleanup, error) {
 	asked, err := rules.CheckCleanup(asked)
 	if err != nil {
 		return protocol.Cleanup{}, err
 	}
-	start := b.clock().Now
+	start := a.bus.clock().Now
 	inState := func(h *rules.Head) bool {
 		return slices.Contains(asked.States, h.State) || slices.Contains(asked.States, h.ListedState())
 	}
-	keptFrom, err := b.endOfNewest(ctx, asked.KeepMostRecent, inState)
+	keptFrom, err := a.bus.endOfNewest(ctx, asked.KeepMostRecent, inState)
 	if err != nil {
 		return protocol.Cleanup{}, err
 	}
 	// Oldest first, so that a cleanup which is cut short leaves no task without its results.
 	old := store.Range{Index: store.Due, Partition: endedFacts, To: min(keptFrom, sortKey(max(0, start.Add(-rules.Duration(asked.OlderThanSeconds))+1), ""))}
-	r := b.newRemoval(ctx, func(h *rules.Head) bool { return inState(h) && endSort(h) < old.To })
+	r := a.bus.newRemoval(ctx, func(h *rules.Head) bool { return inState(h) && endSort(h) < old.To })
 	done := protocol.Cleanup{Success: true, DryRun: asked.DryRun}
-	for hits, err := range b.walk(ctx, pageSize, old) {
-		if done.More = b.clock().Now.Sub(start) > longestRequest; done.More {
+	for hits, err := range a.bus.walk(ctx, pageSize, old) {
+		if done.More = a.bus.clock().Now.Sub(start) > longestRequest; done.More {
 			break
 		}
 		var unneeded []*rules.Head
@@ -78,7 +78,7 @@ func (b *Bus) Cleanup(ctx context.Context, asked protocol.CleanupRequest) (proto
 			unneeded, _, err = r.sort(hits)
 		}
 		if done.Count += len(unneeded); err == nil && !asked.DryRun {
-			err = each(slices.Collect(slices.Chunk(unneeded, removedAtOnce)), func(lot []*rules.Head) error { return b.remove(ctx, lot) })
+			err = each(slices.Collect(slices.Chunk(unneeded, removedAtOnce)), func(lot []*rules.Head) error { return a.bus.remove(ctx, lot) })
 		}
 		if err != nil {
 			return protocol.Cleanup{}, err
@@ -111,19 +111,19 @@ func (b *Bus) endOfNewest(ctx context.Context, many int, counts func(*rules.Head
 }
 
 // Delete removes one fact, needed or not. An unfinished one is first cancelled, so that its holder and its joins learn of it.
-func (b *Bus) Delete(ctx context.Context, id string) (protocol.Receipt, error) {
-	err := b.abort(ctx, id)
+func (a Admin) Delete(ctx context.Context, id string) (protocol.Receipt, error) {
+	err := a.bus.abort(ctx, id)
 	if err == nil {
-		err = b.reviewFact(ctx, id)
+		err = a.bus.reviewFact(ctx, id)
 	}
 	if err == nil {
 		var h *rules.Head
-		if h, err = transact(ctx, b, func(t *tx) (*rules.Head, error) { return t.current(id) }); err == nil {
-			err = b.remove(ctx, []*rules.Head{h})
+		if h, err = transact(ctx, a.bus, func(t *tx) (*rules.Head, error) { return t.current(id) }); err == nil {
+			err = a.bus.remove(ctx, []*rules.Head{h})
 		}
 	}
 	if isDamaged(err) {
-		err = b.run(ctx, func(t *tx) error {
+		err = a.bus.run(ctx, func(t *tx) error {
 			t.removeFact(&rules.Head{ID: id, Voted: true})
 			return nil
 		})

@@ -20,13 +20,13 @@ func everyClaw(cursor string) (ranges []store.Range) {
 }
 
 // Claws lists the registered claws, by id.
-func (b *Bus) Claws(ctx context.Context, cursor string) (page Page[protocol.Claw], err error) {
+func (rd Reader) Claws(ctx context.Context, cursor string) (page Page[protocol.Claw], err error) {
 	if err := rules.CheckCursor(cursor); err != nil {
 		return page, err
 	}
-	clock, size, last := b.clock(), 0, ""
-	for ids, walkErr := range b.ids(ctx, claws, everyClaw(cursor)...) {
-		members, err := b.members(ctx, ids)
+	clock, size, last := rd.bus.clock(), 0, ""
+	for ids, walkErr := range rd.bus.ids(ctx, claws, everyClaw(cursor)...) {
+		members, err := rd.bus.members(ctx, ids)
 		if err = cmp.Or(walkErr, err); err != nil {
 			return page, err
 		}
@@ -46,31 +46,31 @@ func (b *Bus) Claws(ctx context.Context, cursor string) (page Page[protocol.Claw
 }
 
 // Activity lists what a claw did lately. Nothing is written for it alone: publishes come from the facts, and the rest from its slots.
-func (b *Bus) Activity(ctx context.Context, id string, limit *int) (protocol.Activity, error) {
+func (rd Reader) Activity(ctx context.Context, id string, limit *int) (protocol.Activity, error) {
 	const defaultLimit = 50
 	most, err := rules.CheckLimit(limit, defaultLimit)
 	if err != nil {
 		return protocol.Activity{}, err
 	}
-	actions, err := transact(ctx, b, func(t *tx) (actions []protocol.Action, err error) {
+	actions, err := transact(ctx, rd.bus, func(t *tx) (actions []protocol.Action, err error) {
 		c, err := t.registered(id)
 		if err != nil {
 			return nil, err
 		}
 		actions = cmp.Or(t.slots(id), new(rules.Slots)).Recent.Show()
-		published, err := b.recentlyPublished(ctx, c, most)
+		published, err := rd.bus.recentlyPublished(ctx, c, most)
 		for _, h := range published {
 			actions = append(actions, protocol.Action{Timestamp: rules.Time(h.Sequence).Seconds(), Action: "publish", FactID: h.ID, Detail: h.Type})
 		}
 		return append(actions, protocol.Action{Timestamp: c.ConnectedAt.Seconds(), Action: "connect", Detail: c.Name}), err
 	})
-	slices.SortStableFunc(actions, func(a, b protocol.Action) int { return cmp.Compare(b.Timestamp, a.Timestamp) })
+	slices.SortStableFunc(actions, func(x, y protocol.Action) int { return cmp.Compare(y.Timestamp, x.Timestamp) })
 	return protocol.Activity{ClawID: id, Actions: actions[:min(most, len(actions))]}, err
 }
 
 func (b *Bus) recentlyPublished(ctx context.Context, c *rules.Claw, most int) ([]*rules.Head, error) {
 	recent := store.Range{Index: store.BySource, Partition: c.ID, Descending: true}
-	if b.store.Traits().Frugal { // look through the newest facts of all
+	if !b.store.Traits().OptionalIndexes { // look through the newest facts of all
 		recent, most = store.Range{Index: store.Log, Partition: allFacts, From: sortKey(c.ConnectedAt, ""), Descending: true}, max(most, pageSize)
 	}
 	hits, scanErr := b.store.Scan(ctx, recent, most)

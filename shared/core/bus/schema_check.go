@@ -10,12 +10,12 @@ import (
 )
 
 // Validate says whether a publish of the payload would pass the type's schema.
-func (b *Bus) Validate(ctx context.Context, factType, version string, r protocol.ValidateRequest) (protocol.Validation, error) {
+func (rd Reader) Validate(ctx context.Context, factType, version string, r protocol.ValidateRequest) (protocol.Validation, error) {
 	payload, err := rules.CheckObject("payload", r.Payload)
 	if err != nil {
 		return protocol.Validation{}, err
 	}
-	return transact(ctx, b, func(t *tx) (protocol.Validation, error) {
+	return transact(ctx, rd.bus, func(t *tx) (protocol.Validation, error) {
 		verdict := protocol.Validation{Type: factType, SchemaVersion: version}
 		s, err := t.schemaFor(factType, version)
 		if err != nil {

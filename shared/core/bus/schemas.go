@@ -27,16 +27,16 @@ func (s *knownSchema) show(factType string) protocol.Schema {
 }
 
 // PutSchema registers a version of a type's schema. A version never changes, so only an equal one may be sent again.
-func (b *Bus) PutSchema(ctx context.Context, factType string, r protocol.SchemaRequest) (protocol.Schema, error) {
+func (a Admin) PutSchema(ctx context.Context, factType string, r protocol.SchemaRequest) (protocol.Schema, error) {
 	r, err := rules.CheckSchema(factType, r)
-	if err = cmp.Or(b.Admit(ctx), err); err != nil {
+	if err != nil {
 		return protocol.Schema{}, err
 	}
 	compiled, err := schema.Compile(r.Schema)
 	if err != nil {
 		return protocol.Schema{}, err
 	}
-	return (&knownSchema{r, compiled}).show(factType), b.run(ctx, func(t *tx) error { return t.addSchema(factType, &r) })
+	return (&knownSchema{r, compiled}).show(factType), a.bus.run(ctx, func(t *tx) error { return t.addSchema(factType, &r) })
 }
 
 func (t *tx) addSchema(factType string, r *protocol.SchemaRequest) error {
@@ -57,9 +57,9 @@ func (t *tx) addSchema(factType string, r *protocol.SchemaRequest) error {
 }
 
 // Schemas lists the versions of each type's schema, oldest first.
-func (b *Bus) Schemas(ctx context.Context) (map[string][]string, error) {
+func (rd Reader) Schemas(ctx context.Context) (map[string][]string, error) {
 	versions := map[string][]string{}
-	for names, err := range b.ids(ctx, schemas, catalog(schemas)) {
+	for names, err := range rd.bus.ids(ctx, schemas, catalog(schemas)) {
 		if err != nil {
 			return nil, err
 		}
@@ -75,8 +75,8 @@ func (b *Bus) Schemas(ctx context.Context) (map[string][]string, error) {
 }
 
 // Schema returns the version asked for, or the newest.
-func (b *Bus) Schema(ctx context.Context, factType, version string) (protocol.Schema, error) {
-	return transact(ctx, b, func(t *tx) (protocol.Schema, error) {
+func (rd Reader) Schema(ctx context.Context, factType, version string) (protocol.Schema, error) {
+	return transact(ctx, rd.bus, func(t *tx) (protocol.Schema, error) {
 		versions := t.factType(factType).Versions
 		picked, ok := rules.PickVersion(versions, version)
 		if slices.Contains(versions, version) { // here even 1.0.0 means itself, or it could not be read back

@@ -22,12 +22,12 @@ type Call struct {
 }
 
 // BeginCall starts a call. From now on a cancel of that name means this call, and no finished one of another session.
-func (b *Bus) BeginCall(ctx context.Context, who protocol.Credentials, name CallName) (Call, error) {
-	call := rules.Call{ID: name.id(), Since: b.clock().Now}
+func (a Agent) BeginCall(ctx context.Context, who protocol.Credentials, name CallName) (Call, error) {
+	call := rules.Call{ID: name.id(), Since: a.bus.clock().Now}
 	if name.Session != "" { // a session uses an id once, so a cancel that overtook this call can mean no other
 		call.Since = call.Since.Add(-rules.CancelWindow)
 	}
-	return transact(ctx, b, func(t *tx) (Call, error) {
+	return transact(ctx, a.bus, func(t *tx) (Call, error) {
 		c, err := t.authenticate(who)
 		if err == nil && c.Cursor.ForgetTold(call.ID) {
 			t.saveClaw(c)
@@ -37,8 +37,8 @@ func (b *Bus) BeginCall(ctx context.Context, who protocol.Credentials, name Call
 }
 
 // CancelCall sees to it that a call uses nothing up, whether it still runs or has just been answered.
-func (b *Bus) CancelCall(ctx context.Context, who protocol.Credentials, name CallName) error {
-	err := b.run(ctx, func(t *tx) error {
+func (a Agent) CancelCall(ctx context.Context, who protocol.Credentials, name CallName) error {
+	err := a.bus.run(ctx, func(t *tx) error {
 		c, err := t.authenticate(who)
 		if err == nil {
 			c.Cursor.Cancel(name.id(), t.Now)
@@ -46,16 +46,16 @@ func (b *Bus) CancelCall(ctx context.Context, who protocol.Credentials, name Cal
 		}
 		return err
 	})
-	b.waiters.wake("", rules.Fact{}, func(w *waiter) bool { return w.claw == who.ClawID })
+	a.bus.waiters.wake("", rules.Fact{}, func(w *waiter) bool { return w.claw == who.ClawID })
 	return err
 }
 
 // NoteRead notes that a call has shown its claw a fact, so that Sense does not tell that outcome again.
-func (b *Bus) NoteRead(ctx context.Context, call Call, f *protocol.Fact) error {
+func (a Agent) NoteRead(ctx context.Context, call Call, f *protocol.Fact) error {
 	if f.SourceClawID != call.claw.ID || f.Mode != protocol.Exclusive || !f.State.Ended() {
 		return nil
 	}
-	return b.moveCursor(ctx, call, func(c *rules.Cursor) (rules.Telling, bool) {
+	return a.bus.moveCursor(ctx, call, func(c *rules.Cursor) (rules.Telling, bool) {
 		return rules.Telling{Outcomes: []string{f.ID}}, c.Settle(f.ID)
 	})
 }

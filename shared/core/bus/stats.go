@@ -17,25 +17,22 @@ func (b *Bus) Health() protocol.Health {
 }
 
 // Stats counts the facts and the claws.
-func (b *Bus) Stats(ctx context.Context) (protocol.Stats, error) {
+func (rd Reader) Stats(ctx context.Context) (protocol.Stats, error) {
 	stats := protocol.Stats{ProtocolVersion: protocol.Version}
-	if err := b.Admit(ctx); err != nil {
-		return stats, err
-	}
-	err := cmp.Or(b.countFacts(ctx, &stats.Facts), b.countClaws(ctx, &stats.Claws))
+	err := cmp.Or(rd.bus.countFacts(ctx, &stats.Facts), rd.bus.countClaws(ctx, &stats.Claws))
 	return stats, err
 }
 
 // Metrics is Stats, and how well the bus keeps up.
-func (b *Bus) Metrics(ctx context.Context) (protocol.Metrics, error) {
-	stats, err := b.Stats(ctx)
+func (a Admin) Metrics(ctx context.Context) (protocol.Metrics, error) {
+	stats, err := a.Stats(ctx)
 	if err != nil {
 		return protocol.Metrics{}, err
 	}
-	now := b.clock().Now
+	now := a.bus.clock().Now
 	metrics := protocol.Metrics{Stats: stats, Timestamp: now.Seconds()}
 	everything, _ := rules.CheckFilter(protocol.Filter{}) // the defaults are valid
-	for tasks, err := range b.waiting(ctx, &everything, 1, rules.Queue.IsTask) {
+	for tasks, err := range a.bus.waiting(ctx, &everything, 1, rules.Queue.IsTask) {
 		if err != nil {
 			return metrics, err
 		}
@@ -44,7 +41,7 @@ func (b *Bus) Metrics(ctx context.Context) (protocol.Metrics, error) {
 			break
 		}
 	}
-	listeners, err := b.sockets.Audience(ctx)
+	listeners, err := a.bus.sockets.Audience(ctx)
 	if err == nil {
 		metrics.Sockets = listeners.Len()
 	}

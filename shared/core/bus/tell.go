@@ -35,6 +35,25 @@ func (a *announcement) tellFacts() {
 	}
 }
 
+// A bodyID has the sequence number because a fact's id may come again, with another body, once it has been removed.
+type bodyID struct {
+	fact     string
+	sequence int64
+}
+
+// recallBody spares paying to read a task's body again for its claim and for its end.
+func (t *tx) recallBody(h *rules.Head) {
+	if body, ok := t.announced.Get(bodyID{h.ID, h.Sequence}); ok {
+		t.cells[bodies.key(h.ID)] = &cell{value: body}
+	}
+}
+
+func (t *tx) rememberBody(f rules.Fact) {
+	if f.IsTask() && t.store.Traits().Billed {
+		t.announced.Add(bodyID{f.ID, f.Sequence}, f.Body)
+	}
+}
+
 func (a *announcement) tell(change rules.Change, n rules.Notice) {
 	told := slices.DeleteFunc(a.listeners.Near(change.After.Queue(), n.Told...), func(s *audience.Subscriber) bool {
 		return !change.Reaches(n, s.Claw, &s.Filter, a.policy, a.Now)

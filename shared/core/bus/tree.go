@@ -11,14 +11,14 @@ import (
 )
 
 // Tree lists a fact and then its descendants, oldest first.
-func (b *Bus) Tree(ctx context.Context, id, cursor string) (Page[*protocol.Fact], error) {
-	top, err := b.settled(ctx, id)
+func (rd Reader) Tree(ctx context.Context, id, cursor string) (Page[*protocol.Fact], error) {
+	top, err := rd.bus.settled(ctx, id)
 	if err = cmp.Or(err, rules.CheckCursor(cursor)); err != nil {
 		return Page[*protocol.Fact]{}, err
 	}
-	return b.collect(ctx, protocol.MaxQueryLimit, func(yield func([]rules.Fact, error) bool) {
+	return rd.bus.collect(ctx, protocol.MaxQueryLimit, func(yield func([]rules.Fact, error) bool) {
 		if cursor != "" || yield([]rules.Fact{top}, nil) {
-			b.descendants(ctx, top.Head, cursor, anyHead)(yield)
+			rd.bus.descendants(ctx, top.Head, cursor, anyHead)(yield)
 		}
 	})
 }

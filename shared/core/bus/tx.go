@@ -88,11 +88,11 @@ func transact[T any](ctx context.Context, b *Bus, decide func(*tx) (T, error)) (
 	return answer, nil
 }
 
-// fetch reads in one round trip those of the records that it has not read. The caller's key rides along with the first.
+// fetch reads in one round trip those of the records that it has not read.
 func (t *tx) fetch(wanted ...store.Key) {
-	caller := unchecked(t.ctx)
+
 	var missing []store.Key
-	for _, key := range append(wanted, t.passKeys(caller)...) {
+	for _, key := range wanted {
 		if t.cells[key] == nil {
 			t.cells[key] = new(cell)
 			missing = append(missing, key)
@@ -105,9 +105,7 @@ func (t *tx) fetch(wanted ...store.Key) {
 			t.cells[missing[i]].Record = record
 		}
 	}
-	if caller != nil && t.err == nil {
-		t.checkPass(caller)
-	}
+
 }
 
 // load returns a record, or nil if there is none. Within an attempt it is always the same pointer.

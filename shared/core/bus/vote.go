@@ -9,13 +9,13 @@ import (
 )
 
 // Corroborate vouches for a fact.
-func (b *Bus) Corroborate(ctx context.Context, id string, who protocol.Credentials) (protocol.Receipt, error) {
-	return b.vote(ctx, id, who, "corroborate", true)
+func (a Agent) Corroborate(ctx context.Context, id string, who protocol.Credentials) (protocol.Receipt, error) {
+	return a.bus.vote(ctx, id, who, "corroborate", true)
 }
 
 // Contradict disputes a fact.
-func (b *Bus) Contradict(ctx context.Context, id string, who protocol.Credentials) (protocol.Receipt, error) {
-	return b.vote(ctx, id, who, "contradict", false)
+func (a Agent) Contradict(ctx context.Context, id string, who protocol.Credentials) (protocol.Receipt, error) {
+	return a.bus.vote(ctx, id, who, "contradict", false)
 }
 
 func (b *Bus) vote(ctx context.Context, id string, who protocol.Credentials, verb string, agrees bool) (protocol.Receipt, error) {

@@ -9,13 +9,13 @@ import (
 )
 
 // Fact returns a fact once it has ended, or as it is when the wait is over.
-func (b *Bus) Fact(ctx context.Context, id string, waitSeconds float64) (fact *protocol.Fact, err error) {
-	err = b.wait(ctx, waitSeconds, &waiter{fact: id}, func() (done bool, err error) {
-		f, err := b.settled(ctx, id)
+func (rd Reader) Fact(ctx context.Context, id string, waitSeconds float64) (fact *protocol.Fact, err error) {
+	err = rd.bus.wait(ctx, waitSeconds, &waiter{fact: id}, func() (done bool, err error) {
+		f, err := rd.bus.settled(ctx, id)
 		if err != nil {
 			return false, err
 		}
-		fact = f.Show(b.clock())
+		fact = f.Show(rd.bus.clock())
 		return f.State.Ended(), nil
 	})
 	return fact, err

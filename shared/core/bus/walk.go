@@ -41,9 +41,6 @@ func inPages(hits []store.Hit, size int) hitPages {
 }
 
 func (b *Bus) walk(ctx context.Context, size int, ranges ...store.Range) hitPages {
-	if err := b.Admit(ctx); err != nil {
-		return failed[[]store.Hit](err)
-	}
 	return store.Walk(ctx, b.store, size, ranges...)
 }
 
@@ -137,7 +134,7 @@ func (b *Bus) complete(ctx context.Context, some []*rules.Head) ([]rules.Fact, e
 }
 
 // durable waits until all that was read would survive a crash.
-func (b *Bus) durable(ctx context.Context) error { return b.store.Commit(ctx) }
+func (b *Bus) durable(ctx context.Context) error { return b.config.Store.Commit(ctx) }
 
 // each works on the items side by side, which lets their commits share a sync. One failure holds up no other.
 func each[T any](items []T, work func(T) error) error {

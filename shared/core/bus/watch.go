@@ -16,7 +16,7 @@ func (t *tx) owner(id string) (*rules.Claw, error) {
 	if id != protocol.Watcher {
 		return t.registered(id)
 	}
-	t.fetch() // checks the key
+
 	return &rules.Claw{Filter: rules.WatchFilter()}, nil
 }
 

@@ -49,13 +49,13 @@ func (t *tx) work(who protocol.Credentials, id, verb string, do step, alsoRead .
 }
 
 // Claim gives a fact to a claw. Of racing claims exactly one wins.
-func (b *Bus) Claim(ctx context.Context, id string, r protocol.ClaimRequest) (protocol.Receipt, error) {
+func (a Agent) Claim(ctx context.Context, id string, r protocol.ClaimRequest) (protocol.Receipt, error) {
 	if err := rules.CheckLease(r.LeaseSeconds); err != nil {
 		return protocol.Receipt{}, err
 	}
 	var heldBefore bool
 	var ownClaimAt rules.Time // of an attempt whose commit may have got through unanswered
-	receipt, err := b.work(ctx, r.Credentials, id, "claim", func(t *tx, claw *rules.Claw, h *rules.Head) error {
+	receipt, err := a.bus.work(ctx, r.Credentials, id, "claim", func(t *tx, claw *rules.Claw, h *rules.Head) error {
 		if heldBefore = h.HeldBy() == claw.ID && h.ClaimedAt != ownClaimAt; h.HeldBy() == "" {
 			ownClaimAt = t.Now
 		}
@@ -78,34 +78,34 @@ func claimStep(r protocol.ClaimRequest) step {
 }
 
 // Release hands a claim back.
-func (b *Bus) Release(ctx context.Context, id string, r protocol.Hold) (protocol.Receipt, error) {
-	return b.work(ctx, r.Credentials, id, "release", func(t *tx, _ *rules.Claw, h *rules.Head) error {
+func (a Agent) Release(ctx context.Context, id string, r protocol.Hold) (protocol.Receipt, error) {
+	return a.bus.work(ctx, r.Credentials, id, "release", func(t *tx, _ *rules.Claw, h *rules.Head) error {
 		return h.Release(r, t.Now)
 	})
 }
 
 // Renew extends a claim, and may report progress.
-func (b *Bus) Renew(ctx context.Context, id string, r protocol.RenewRequest) (protocol.Receipt, error) {
+func (a Agent) Renew(ctx context.Context, id string, r protocol.RenewRequest) (protocol.Receipt, error) {
 	if err := rules.CheckLease(r.LeaseSeconds); err != nil {
 		return protocol.Receipt{}, err
 	}
-	return b.work(ctx, r.Credentials, id, "", func(t *tx, _ *rules.Claw, h *rules.Head) error {
+	return a.bus.work(ctx, r.Credentials, id, "", func(t *tx, _ *rules.Claw, h *rules.Head) error {
 		return h.Renew(r, t.Now)
 	})
 }
 
 // Fail ends a claim with an error.
-func (b *Bus) Fail(ctx context.Context, id string, r protocol.FailRequest) (protocol.Receipt, error) {
+func (a Agent) Fail(ctx context.Context, id string, r protocol.FailRequest) (protocol.Receipt, error) {
 	if err := rules.CheckFail(r); err != nil {
 		return protocol.Receipt{}, err
 	}
-	return b.work(ctx, r.Credentials, id, "fail", func(t *tx, _ *rules.Claw, h *rules.Head) error {
+	return a.bus.work(ctx, r.Credentials, id, "fail", func(t *tx, _ *rules.Claw, h *rules.Head) error {
 		return h.Fail(r, t.Now)
 	})
 }
 
 // Resolve finishes a fact and publishes its results, together or not at all.
-func (b *Bus) Resolve(ctx context.Context, id string, r protocol.ResolveRequest) (protocol.Receipt, error) {
+func (a Agent) Resolve(ctx context.Context, id string, r protocol.ResolveRequest) (protocol.Receipt, error) {
 	drafts, err := rules.CheckResults(r.Results, r.ClawID, id)
 	if err != nil {
 		return protocol.Receipt{}, err
@@ -114,7 +114,7 @@ func (b *Bus) Resolve(ctx context.Context, id string, r protocol.ResolveRequest)
 	for _, d := range drafts {
 		needed = append(needed, draftKeys(d, id)...)
 	}
-	return b.work(ctx, r.Credentials, id, "resolve", func(t *tx, claw *rules.Claw, h *rules.Head) error {
+	return a.bus.work(ctx, r.Credentials, id, "resolve", func(t *tx, claw *rules.Claw, h *rules.Head) error {
 		switch repeat, err := h.Resolve(r.Hold, len(drafts), t.Now); {
 		case err != nil:
 			return err

@@ -21,6 +21,7 @@ import (
 	"factbus/shared/store/pebblestore"
 	"factbus/shared/store/storetest"
 	"factbus/shared/support/jsonio"
+	"factbus/shared/transport/frames"
 )
 
 // failer is what testing.T and rapid.T share.
@@ -34,6 +35,7 @@ type failer interface {
 // A world is a bus on a real store in memory, with a clock, a feed and a sweeper that move only when told.
 type world struct {
 	*bus.Bus
+	bus.Admin
 	t      failer
 	ctx    context.Context
 	config bus.Config
@@ -54,7 +56,7 @@ func newWorld(t failer, options ...func(*world)) *world {
 	w.pebble = must(pebblestore.OpenOn(vfs.NewMem(), ""))
 	t.Cleanup(func() { _ = w.pebble.Close() })
 	w.store = &storetest.Unruly{Store: w.pebble, Now: w.now}
-	w.config = bus.Config{Store: w.store, Policy: rules.DefaultPolicy(), Sockets: w.inbox, Now: w.now, Log: slog.New(slog.DiscardHandler)}
+	w.config = bus.Config{Keyless: true, Store: w.store, Policy: rules.DefaultPolicy(), Sockets: w.inbox, Now: w.now, Log: slog.New(slog.DiscardHandler)}
 	w.config.Policy.PublishRate = 0
 	w.config.DownAfter = 1000 * day // so that a jump is time in which the bus ran
 	for _, option := range options {
@@ -66,14 +68,24 @@ func newWorld(t failer, options ...func(*world)) *world {
 			w.feed <- changes
 		}
 	}()
-	w.Bus = must(bus.Open(w.ctx, w.config))
+	w.open()
 	return w
+}
+
+func (w *world) open() {
+	w.Bus = must(bus.Open(w.ctx, w.config))
+	w.Admin = must(w.Operator().Admin())
+}
+
+// Hear answers a socket's frame.
+func (w *world) Hear(ctx context.Context, s bus.Session, frame []byte) (*audience.Subscriber, error) {
+	return frames.Handler{Bus: w.Bus, Sockets: w.inbox}.Handle(ctx, s, frame)
 }
 
 // onAWS gives a world the lag, the thrift and the slow sweeper of the stack.
 func onAWS(w *world) {
 	w.store.Lag, w.sweepEvery, w.config.SeenEvery = time.Second, time.Minute, 75*time.Second
-	w.config.CacheFor = time.Second
+
 }
 
 func inBothHomes(t *testing.T, test func(*testing.T, ...func(*world))) {
@@ -102,7 +114,7 @@ func (w *world) restart(down time.Duration) {
 		w.inbox.audience.Remove(s.Socket)
 	}
 	w.config.Restarted = true
-	w.Bus = must(bus.Open(w.ctx, w.config))
+	w.open()
 }
 
 // changes returns all that was committed since it was last called.

@@ -31,20 +31,28 @@ func NewKey(r protocol.KeyRequest, secret string, now Time) (*Key, error) {
 	return key, cmp.Or(checkWord("name", key.Name), checkChoice("role", protocol.Roles, key.Role))
 }
 
-// Grants reports whether a role includes another.
-func Grants(has, needs protocol.Role) bool {
-	return slices.Index(protocol.Roles, has) >= slices.Index(protocol.Roles, needs)
+// CheckRole refuses a role that does not include the one needed. The empty role includes none.
+func CheckRole(has, needs protocol.Role) error {
+	switch {
+	case has == "":
+		return needsKey()
+	case slices.Index(protocol.Roles, has) < slices.Index(protocol.Roles, needs):
+		return refusal.New(refusal.Forbidden, "this needs a key with the role %s, and yours has the role %s", needs, has)
+	}
+	return nil
 }
 
-// Check refuses a secret that is not this key's, which may be nil, or a role that it lacks.
-func (k *Key) Check(secret string, needs protocol.Role) error {
+func needsKey() error {
+	return refusal.New(refusal.BadKey, "this bus needs a key; put it in the URL as /k/<key>/, or send Authorization: Bearer <key>")
+}
+
+// Check refuses a secret that is not this key's, which may be nil.
+func (k *Key) Check(secret string) error {
 	switch {
 	case secret == "":
-		return refusal.New(refusal.BadKey, "this bus needs a key; put it in the URL as /k/<key>/, or send Authorization: Bearer <key>")
+		return needsKey()
 	case k == nil || !secretFits(secret, k.Hash):
 		return refusal.New(refusal.BadKey, "the key is wrong or was revoked; ask the bus's admin for a new one")
-	case !Grants(k.Role, needs):
-		return refusal.New(refusal.Forbidden, "this needs a key with the role %s, and yours has the role %s", needs, k.Role)
 	}
 	return nil
 }

@@ -5,28 +5,29 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
+	"factbus/shared/core/bus"
 	"factbus/shared/store"
 	"factbus/shared/store/dynamostore"
 )
 
 // FanOut turns the table's stream into events.
-func FanOut() { start(mustOpen(cacheLife).fanOut) }
+func FanOut() { start(mustOpen().fanOut) }
 
 // fanOut takes a batch whole. If that fails it takes each record alone, so that a bad one holds up no other.
 // Lambda then sends the batch again from the first that failed.
 func (h *home) fanOut(ctx context.Context, event events.DynamoDBEvent) (response events.DynamoDBEventResponse, _ error) {
-	ctx = h.sockets.ForBatch(ctx)
+	b := h.bus.WithSockets(h.sockets.ForBatch(ctx))
 	changes := make([]store.Change, len(event.Records))
 	for i, record := range event.Records {
 		changes[i] = changeOf(record.Change)
 	}
-	err := h.announce(ctx, changes)
+	err := announce(ctx, b, changes)
 	if err == nil {
 		return response, nil
 	}
 	for i, record := range event.Records {
 		if len(changes) > 1 {
-			err = h.announce(ctx, changes[i:i+1])
+			err = announce(ctx, b, changes[i:i+1])
 		}
 		if err != nil {
 			h.bus.Log().ErrorContext(ctx, "a change was not announced, and will come again", "key", changes[i].Key, "error", err)
@@ -36,9 +37,9 @@ func (h *home) fanOut(ctx context.Context, event events.DynamoDBEvent) (response
 	return response, nil
 }
 
-func (h *home) announce(ctx context.Context, changes []store.Change) error {
-	followUps, err := h.bus.Announce(ctx, changes)
-	h.bus.Report(ctx, "a follow-up failed, and is left to the sweeper", h.bus.RunFollowUps(ctx, followUps))
+func announce(ctx context.Context, b *bus.Bus, changes []store.Change) error {
+	followUps, err := b.Announce(ctx, changes)
+	b.Report(ctx, "a follow-up failed, and is left to the sweeper", b.RunFollowUps(ctx, followUps))
 	return err
 }
 

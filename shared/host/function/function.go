@@ -25,8 +25,7 @@ const (
 	pollEvery = time.Second
 	// downAfter allows for two of the sweeper's minutes to be missed.
 	downAfter = 3 * time.Minute
-	// cacheLife is also how long it takes to revoke a key or to register a schema.
-	cacheLife = time.Second
+
 	// timeToAnswer is kept back from Lambda's deadline, so that a call which runs out of time can still say so.
 	timeToAnswer = time.Second
 )
@@ -40,9 +39,9 @@ type home struct {
 }
 
 // mustOpen ends the process if it fails, and Lambda starts another for the next call.
-func mustOpen(cacheFor time.Duration) *home {
+func mustOpen() *home {
 	slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, nil)))
-	h, err := open(context.Background(), cacheFor)
+	h, err := open(context.Background())
 	if err != nil {
 		slog.Error("the function could not start", "error", err)
 		os.Exit(1)
@@ -50,7 +49,7 @@ func mustOpen(cacheFor time.Duration) *home {
 	return h
 }
 
-func open(ctx context.Context, cacheFor time.Duration) (*home, error) {
+func open(ctx context.Context) (*home, error) {
 	policy, err := settings.PolicyFromEnvironment()
 	if err != nil {
 		return nil, err
@@ -62,7 +61,7 @@ func open(ctx context.Context, cacheFor time.Duration) (*home, error) {
 	account := accountFromEnvironment()
 	table := dynamostore.New(account, os.Getenv("FACTBUS_DYNAMODB"), shards)
 	h := &home{policy: policy, table: table, sockets: gateway.New(account, os.Getenv("FACTBUS_SOCKETS_URL"), table)}
-	h.bus, err = bus.Open(ctx, bus.Config{Store: table, Policy: policy, Sockets: h.sockets, DownAfter: downAfter, SeenEvery: seenEvery, PollEvery: pollEvery, CacheFor: cacheFor})
+	h.bus, err = bus.Open(ctx, bus.Config{Store: table, Policy: policy, Sockets: h.sockets, DownAfter: downAfter, SeenEvery: seenEvery, PollEvery: pollEvery})
 	return h, err
 }
 

@@ -27,7 +27,7 @@ func Serve(name string) {
 
 // ServeRoutes is Serve for routes that another package declares.
 func ServeRoutes(name string, declare func(*bus.Bus) []rest.Route) {
-	b := mustOpen(cacheLife).bus
+	b := mustOpen().bus
 	routes := slices.DeleteFunc(declare(b), func(route rest.Route) bool { return route.Function != name })
 	patterns := make([]string, len(routes))
 	for i, route := range routes {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
-	"factbus/shared/core/bus"
 	"factbus/shared/host/gateway"
 	"factbus/shared/protocol"
+	"factbus/shared/transport/frames"
 	"factbus/shared/transport/rest"
 )
 
@@ -23,8 +23,15 @@ func SocketOpen() {
 		for name, value := range event.Headers {
 			request.Header.Set(name, value)
 		}
-		ctx = bus.WithPass(ctx, rest.PassOf(request, protocol.Reader))
-		session, err := h.bus.OpenSession(ctx, event.RequestContext.ConnectionID, event.QueryStringParameters["claw_id"])
+		who, err := h.bus.Authorize(ctx, rest.ProofOf(request), protocol.Reader)
+		if err != nil {
+			return err
+		}
+		reader, err := who.Reader()
+		if err != nil {
+			return err
+		}
+		session, err := reader.OpenSession(ctx, event.RequestContext.ConnectionID, event.QueryStringParameters["claw_id"])
 		if err != nil {
 			return err
 		}
@@ -59,18 +66,18 @@ func (h *home) hear(ctx context.Context, socket string, frame []byte) error {
 	if err != nil {
 		return err
 	}
-	subscriber, err := h.bus.Hear(ctx, session, frame)
+	subscriber, err := frames.Handler{Bus: h.bus, Sockets: h.sockets}.Handle(ctx, session, frame)
 	if subscriber == nil {
 		return err
 	}
-	if !h.policy.Paced { // a paced offer chooses among all the claws
-		ctx = h.sockets.ForSocket(ctx, socket)
+	if h.policy.Paced { // a paced offer chooses among all the claws
+		return h.bus.CatchUp(ctx, subscriber)
 	}
-	return h.bus.CatchUp(ctx, subscriber)
+	return h.bus.WithSockets(h.sockets.ForSocket(ctx, socket)).CatchUp(ctx, subscriber)
 }
 
 func serveSocket(handle func(*home, context.Context, socketEvent) error) {
-	h := mustOpen(0) // with a cached key, a socket could subscribe just after the fan-out had closed that key's others
+	h := mustOpen()
 	start(func(ctx context.Context, event socketEvent) (events.APIGatewayProxyResponse, error) {
 		err := handle(h, ctx, event)
 		if err == nil {

@@ -10,7 +10,7 @@ import (
 
 // Sweeper looks at the deadlines that are due, and meanwhile removes what is old. The next call goes on where one runs out of time.
 func Sweeper() {
-	h := mustOpen(cacheLife)
+	h := mustOpen()
 	agreed := false
 	start(func(ctx context.Context, _ struct{}) (struct{}, error) {
 		if !agreed { // so that a tool which opens the table, such as an export, scans as many shards as the stack writes
@@ -27,9 +27,9 @@ func Sweeper() {
 		if err := h.bus.NoteRunning(ctx); err != nil {
 			return struct{}{}, err
 		}
-		ctx = h.sockets.ForBatch(ctx)
+
 		pruned := make(chan error)
 		go func() { pruned <- errors.Join(h.sockets.Prune(ctx, time.Now()), h.bus.Prune(ctx)) }()
-		return struct{}{}, errors.Join(h.bus.Sweep(ctx), <-pruned)
+		return struct{}{}, errors.Join(h.bus.WithSockets(h.sockets.ForBatch(ctx)).Sweep(ctx), <-pruned)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"factbus/shared/core/audience"
+	"factbus/shared/core/bus"
 	"factbus/shared/store"
 )
 
@@ -20,37 +21,33 @@ type knownAudience struct {
 
 func (k *knownAudience) drop(socket string) { k.audience.Remove(socket) }
 
-type viewKey struct{}
-
-type view func() (*audience.Audience, error)
-
-// ForBatch returns a context in which the audience's version is checked only once.
-// That is enough for changes which were all committed before.
-func (s *Sockets) ForBatch(ctx context.Context) context.Context {
-	return context.WithValue(ctx, viewKey{}, view(sync.OnceValues(func() (*audience.Audience, error) { return s.refresh(ctx) })))
+// A view is the sockets with an audience that is read another way.
+type view struct {
+	*Sockets
+	read func() (*audience.Audience, error)
 }
 
-// ForSocket returns a context whose audience is one socket, so that its catch-up need not load all the others.
-func (s *Sockets) ForSocket(ctx context.Context, socket string) context.Context {
-	return context.WithValue(ctx, viewKey{}, view(func() (*audience.Audience, error) {
+func (v view) Audience(context.Context) (*audience.Audience, error) { return v.read() }
+
+// ForBatch returns a view that checks the audience's version only once. That is enough for changes which were all committed before.
+func (s *Sockets) ForBatch(ctx context.Context) bus.Sockets {
+	return view{s, sync.OnceValues(func() (*audience.Audience, error) { return s.Audience(ctx) })}
+}
+
+// ForSocket returns a view whose audience is one socket, so that its catch-up need not load all the others.
+func (s *Sockets) ForSocket(ctx context.Context, socket string) bus.Sockets {
+	return view{s, func() (*audience.Audience, error) {
 		alone := new(audience.Audience)
 		record, err := s.record(ctx, socket)
 		if record.Subscriber != nil {
 			alone.Add(record.Subscriber)
 		}
 		return alone, err
-	}))
+	}}
 }
 
 // Audience implements bus.Sockets. It costs one read, unless a socket has come or gone.
 func (s *Sockets) Audience(ctx context.Context) (*audience.Audience, error) {
-	if narrowed, ok := ctx.Value(viewKey{}).(view); ok {
-		return narrowed()
-	}
-	return s.refresh(ctx)
-}
-
-func (s *Sockets) refresh(ctx context.Context) (*audience.Audience, error) {
 	known := &s.known
 	known.mu.Lock()
 	defer known.mu.Unlock()

@@ -67,7 +67,7 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 	if s.store, err = config.Open(ctx); err != nil {
 		return nil, err
 	}
-	lag := s.store.Traits().Lag
+	lag := s.store.Traits().IndexLag
 	s.bus, err = bus.Open(ctx, bus.Config{
 		Store:     s.store.Store,
 		Policy:    config.Policy,
@@ -85,7 +85,11 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 	if s.HasKeys, err = s.bus.HasKeys(ctx); err != nil || s.HasKeys || loopback {
 		return s, err
 	}
-	first, err := s.bus.CreateKey(ctx, protocol.KeyRequest{Name: "first", Role: protocol.Admin})
+	operator, err := s.bus.Operator().Admin()
+	if err != nil {
+		return nil, err
+	}
+	first, err := operator.CreateKey(ctx, protocol.KeyRequest{Name: "first", Role: protocol.Admin})
 	s.HasKeys, s.FirstKey = true, first.Secret
 	return s, err
 }
@@ -93,10 +97,10 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 func (s *Server) routes() []rest.Route {
 	timed := s.meter.Time(rest.Routes())
 	return append(slices.Concat(timed, dashboard.Routes(), mcpbus.Routes(s.bus), a2abus.OneMachine.Routes(s.bus)),
-		rest.Route{Pattern: "GET /ws/{id}", Needs: protocol.Reader, Endpoint: rest.Endpoint{Stream: s.hub.Serve(s.bus)}},
-		rest.Route{Pattern: "GET /admin/export", Needs: protocol.Admin, Summary: "Export the whole bus as JSON Lines", Endpoint: rest.Endpoint{Stream: s.export}},
+		rest.Route{Pattern: "GET /ws/{id}", Endpoint: rest.Streaming(rest.AsReader, s.hub.Serve(s.bus))},
+		rest.Route{Pattern: "GET /admin/export", Summary: "Export the whole bus as JSON Lines", Endpoint: rest.Streaming(rest.AsAdmin, s.export)},
 		openapi.Route(timed),
-		metrics.Route(s.bus, s.meter),
+		metrics.Route(s.meter),
 	)
 }
 
@@ -112,7 +116,7 @@ func (s *Server) Run(ctx context.Context) error {
 	followUps.Go(func() { s.bus.Follow(background, feed) })
 	followUps.Go(func() { s.repeat(background, noteEvery, "the bus could not note that it runs", s.bus.NoteRunning) })
 	followUps.Go(func() {
-		s.repeat(background, 200*time.Millisecond+s.store.Traits().Lag/2, "a sweep failed", s.bus.Sweep)
+		s.repeat(background, 200*time.Millisecond+s.store.Traits().IndexLag/2, "a sweep failed", s.bus.Sweep)
 	})
 	followUps.Go(func() { s.repeat(background, pruneEvery, "old facts could not be removed", s.bus.Prune) })
 

@@ -34,6 +34,11 @@ func (s *Store) Commit(ctx context.Context, writes ...store.Write) error {
 	}
 }
 
+// Stage implements store.Store. DynamoDB has no quicker way than a commit.
+func (s *Store) Stage(ctx context.Context, writes ...store.Write) error {
+	return s.Commit(ctx, writes...)
+}
+
 func (s *Store) transactItem(w store.Write, version store.Version) types.TransactWriteItem {
 	const isAbsent = "attribute_not_exists(" + KeyAttribute + ")"
 	const isExpected = versionAttribute + " = :expected"

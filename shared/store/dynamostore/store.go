@@ -50,4 +50,6 @@ func New(config aws.Config, table string, shards int) *Store {
 func (*Store) Space() store.Space { return store.Ample }
 
 // Traits implements store.Store.
-func (*Store) Traits() store.Traits { return store.Traits{Lag: indexLag, Frugal: true} }
+func (*Store) Traits() store.Traits {
+	return store.Traits{IndexLag: indexLag, Remote: true, Billed: true}
+}

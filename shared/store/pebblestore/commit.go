@@ -18,12 +18,18 @@ type update struct {
 }
 
 // Commit implements store.Store. It does not give up when ctx ends, since a sync is short and its outcome matters.
-func (s *Store) Commit(ctx context.Context, writes ...store.Write) error {
+func (s *Store) Commit(_ context.Context, writes ...store.Write) error {
 	g, err := s.enqueue(writes)
-	if err != nil || store.IsDeferring(ctx) {
+	if err != nil {
 		return err
 	}
 	return s.awaitSync(g)
+}
+
+// Stage implements store.Store.
+func (s *Store) Stage(_ context.Context, writes ...store.Write) error {
+	_, err := s.enqueue(writes)
+	return err
 }
 
 func (s *Store) awaitSync(g *group) error {

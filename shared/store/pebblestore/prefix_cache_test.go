@@ -37,7 +37,7 @@ func TestAQueueScansAsItsModel(t *testing.T) {
 					if delete(model, sort); present {
 						model[sort], write.Entries = true, []store.Entry{{Index: queue.Index, Partition: queue.Partition, Sort: sort}}
 					}
-					if err := s.Commit(store.Deferring(t.Context()), write); err != nil {
+					if err := s.Stage(t.Context(), write); err != nil {
 						t.Fatal(err)
 					}
 				}

@@ -112,7 +112,7 @@ func (s *Store) open(files vfs.FS) error {
 }
 
 // Traits implements store.Store.
-func (*Store) Traits() store.Traits { return store.Traits{} }
+func (*Store) Traits() store.Traits { return store.Traits{OptionalIndexes: true} }
 
 // Failed closes when a write to the disk has failed, or a read has met damage. Nothing more is then acknowledged, and Close says why.
 func (s *Store) Failed() <-chan struct{} { return s.failed }

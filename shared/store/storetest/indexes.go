@@ -91,7 +91,7 @@ func walks(s subject) {
 func defersCommits(s subject) {
 	for i := range 20 {
 		write := s.put("a", "x", store.Entry{Index: store.Ready, Partition: "p", Sort: fmt.Sprint(i % 3)})
-		if err := s.Commit(store.Deferring(s.Context()), write); err != nil {
+		if err := s.Stage(s.Context(), write); err != nil {
 			s.Fatal(err)
 		}
 	}

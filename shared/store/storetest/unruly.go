@@ -41,8 +41,15 @@ func (u *Unruly) fails() bool {
 	return u.chance > 0 && u.random.Float64() < u.chance
 }
 
-// Traits implements store.Store. A store that lags is frugal too, as DynamoDB is.
-func (u *Unruly) Traits() store.Traits { return store.Traits{Lag: u.Lag, Frugal: u.Lag > 0} }
+// Traits implements store.Store. A store that lags is like DynamoDB in the other ways too.
+func (u *Unruly) Traits() store.Traits {
+	return store.Traits{IndexLag: u.Lag, OptionalIndexes: u.Lag == 0, Remote: u.Lag > 0, Billed: u.Lag > 0}
+}
+
+// Stage implements store.Store.
+func (u *Unruly) Stage(ctx context.Context, writes ...store.Write) error {
+	return u.Commit(ctx, writes...)
+}
 
 // Space implements store.Store.
 func (u *Unruly) Space() store.Space { return u.Room }
@@ -97,7 +104,7 @@ func (u *Unruly) Scan(ctx context.Context, r store.Range, limit int) ([]store.Hi
 		return u.Store.Scan(ctx, r, limit)
 	}
 	if r.Index.Optional() {
-		return nil, errors.New("storetest: a frugal store keeps no optional index")
+		return nil, errors.New("storetest: this store keeps no optional index")
 	}
 	hits, err := u.Store.Scan(ctx, r, 1<<30)
 	u.mu.Lock()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
+	"factbus/shared/core/bus"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
@@ -14,6 +15,7 @@ import (
 type agent struct {
 	server
 	unoffered
+	as         bus.Agent
 	capability string // "" at /a2a
 	who        protocol.Credentials
 }
@@ -26,7 +28,7 @@ func (a agent) fact(ctx context.Context, id a2a.TaskID) (*protocol.Fact, error) 
 	if id == "" {
 		return nil, refuse(a2a.ErrInvalidParams, "the task's id is required")
 	}
-	f, err := a.bus.Fact(ctx, string(id), 0)
+	f, err := a.as.Fact(ctx, string(id), 0)
 	if refusal.CodeOf(err) == refusal.NotFound || err == nil && !a.owns(f) {
 		return nil, refuse(a2a.ErrTaskNotFound, "there is no task %.64q for this agent and key", id)
 	}
@@ -49,7 +51,7 @@ func (a agent) CancelTask(ctx context.Context, r *a2a.CancelTaskRequest) (_ *a2a
 	defer a.translate(ctx, &err)
 	f, err := a.fact(ctx, r.ID)
 	if err == nil {
-		_, err = a.bus.Cancel(ctx, f.ID, a.who)
+		_, err = a.as.Cancel(ctx, f.ID, a.who)
 	}
 	if err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
 	"factbus/shared/client"
+	"factbus/shared/core/bus"
 	"factbus/shared/protocol"
 	"factbus/shared/transport/jsonrpc"
 	"factbus/shared/transport/rest"
@@ -30,7 +31,7 @@ func versionOf(r *http.Request) string {
 	return cmp.Or(r.Header.Get(a2a.SvcParamVersion), r.URL.Query().Get(a2a.SvcParamVersion))
 }
 
-func (s server) serveCall(w http.ResponseWriter, r *http.Request) error {
+func (s server) serveCall(as bus.Agent, w http.ResponseWriter, r *http.Request) error {
 	body, err := rest.ReadBody(w, r)
 	if err != nil {
 		return err
@@ -40,7 +41,7 @@ func (s server) serveCall(w http.ResponseWriter, r *http.Request) error {
 		writeRefusal(w, call, why)
 		return nil
 	}
-	claw, err := s.bus.Connect(r.Context(), protocol.ConnectRequest{
+	claw, err := as.Connect(r.Context(), protocol.ConnectRequest{
 		Name: "a2a", Description: "publishes the tasks of one key's A2A clients", Lasting: true, Filter: client.OwnFactsOnly(),
 	})
 	if err != nil {
@@ -53,7 +54,7 @@ func (s server) serveCall(w http.ResponseWriter, r *http.Request) error {
 	body, restoreID := call.ForLibrary()
 	r.Header.Add("Accept", "application/json") // so that a stream which never starts is refused as plain JSON
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	a := agent{server: s, capability: r.PathValue("id"), who: protocol.Credentials{ClawID: claw.ClawID, Token: claw.Token}}
+	a := agent{server: s, as: as, capability: r.PathValue("id"), who: protocol.Credentials{ClawID: claw.ClawID, Token: claw.Token}}
 	serve(a, a2asrv.WithTransportKeepAlive(15*time.Second)).ServeHTTP(idRestorer{w, restoreID}, r)
 	return nil
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
-	"factbus/shared/core/bus"
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
@@ -22,15 +21,20 @@ import (
 
 // serveCard answers a stranger too, since a card is how a client learns that it needs a key. Only a key sees the skills.
 func (s server) serveCard(w http.ResponseWriter, r *http.Request) error {
-	capability, pass := r.PathValue("id"), rest.PassOf(r, protocol.Reader)
-	ctx := bus.WithPass(r.Context(), pass)
-	skills, err := s.skills(ctx, capability)
-	stranger := pass.Secret == "" && refusal.CodeOf(err) == refusal.BadKey
+	ctx, capability, proof := r.Context(), r.PathValue("id"), rest.ProofOf(r)
+	who, err := s.bus.Authorize(ctx, proof, protocol.Reader)
+	stranger := proof.Secret == "" && refusal.CodeOf(err) == refusal.BadKey
 	if err != nil && !stranger {
 		return err
 	}
+	var skills []protocol.Skill
+	if reader, refused := who.Reader(); refused == nil {
+		if skills, err = liveSkills(ctx, reader, capability); err != nil {
+			return err
+		}
+	}
 	card := s.card(capability, agentURL(r), skills)
-	if keyID, _ := bus.Bearer(ctx); stranger || keyID != "" && r.PathValue("key") == "" {
+	if stranger || who.KeyID() != "" && r.PathValue("key") == "" {
 		card.SecuritySchemes = a2a.NamedSecuritySchemes{"key": a2a.HTTPAuthSecurityScheme{Scheme: "Bearer", Description: "A key of this bus, with the role agent"}}
 		card.SecurityRequirements = a2a.SecurityRequirementsOptions{{"key": {}}}
 	}

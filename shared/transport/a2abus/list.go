@@ -74,11 +74,11 @@ func (a agent) recent(ctx context.Context, contextID string) ([]*protocol.Fact, 
 	if contextID != "" {
 		query.Type = a.threadOf(contextID)
 	}
-	page, err := a.bus.Query(ctx, query)
+	page, err := a.as.Query(ctx, query)
 	if err != nil || !rules.IsID(contextID) {
 		return page.Items, err
 	}
-	first, err := a.bus.Fact(ctx, contextID, 0)
+	first, err := a.as.Fact(ctx, contextID, 0)
 	if refusal.CodeOf(err) == refusal.NotFound {
 		return page.Items, nil
 	}

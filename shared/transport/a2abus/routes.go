@@ -6,7 +6,6 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
 	"factbus/shared/core/bus"
-	"factbus/shared/protocol"
 	"factbus/shared/transport/rest"
 )
 
@@ -28,10 +27,10 @@ type server struct {
 func (home Home) Routes(b *bus.Bus) []rest.Route {
 	s := server{b, home}
 	call := func(path, summary string) rest.Route {
-		return rest.Route{Pattern: "POST " + path, Function: "a2a", Needs: protocol.Agent, Summary: summary, Endpoint: rest.Endpoint{Stream: s.serveCall}}
+		return rest.Route{Pattern: "POST " + path, Function: "a2a", Summary: summary, Endpoint: rest.Streaming(rest.AsAgent, s.serveCall)}
 	}
 	card := func(path, summary string) rest.Route {
-		return rest.Route{Pattern: "GET " + path + a2asrv.WellKnownAgentCardPath, Function: "a2a", Summary: summary, Endpoint: rest.Endpoint{Stream: s.serveCard}}
+		return rest.Route{Pattern: "GET " + path + a2asrv.WellKnownAgentCardPath, Function: "a2a", Summary: summary, Endpoint: rest.Public(s.serveCard)}
 	}
 	return []rest.Route{
 		call("/a2a", "Serve A2A, by the skill that a message names"),

@@ -37,18 +37,18 @@ func (a agent) publish(ctx context.Context, r *a2a.SendMessageRequest) (*protoco
 	if err := a.check(ctx, r); err != nil {
 		return nil, err
 	}
-	capability, nobody := a.skillFor(ctx, cmp.Or(a.capability, skillIn(r.Message.Metadata), skillIn(r.Metadata)))
+	capability, nobody := skillFor(ctx, a.as.Reader, cmp.Or(a.capability, skillIn(r.Message.Metadata), skillIn(r.Metadata)))
 	if nobody != nil && refusal.CodeOf(nobody) != refusal.NotFound {
 		return nil, nobody
 	}
 	draft := a.draft(capability, r.Message)
 	if nobody != nil { // a repeat is still answered when its worker has gone
 		id, _ := rules.Draft{Draft: draft}.ID(0)
-		if _, err := a.bus.Fact(ctx, id, 0); err != nil {
+		if _, err := a.as.Fact(ctx, id, 0); err != nil {
 			return nil, refuse(a2a.ErrInvalidParams, "%s", nobody)
 		}
 	}
-	f, _, err := a.bus.Publish(ctx, protocol.PublishRequest{Draft: draft, SourceClawID: a.who.ClawID, Token: a.who.Token})
+	f, _, err := a.as.Publish(ctx, protocol.PublishRequest{Draft: draft, SourceClawID: a.who.ClawID, Token: a.who.Token})
 	if refusal.CodeOf(err) == refusal.Conflict {
 		return nil, refuse(a2a.ErrInvalidParams, "messageId %q was used for another message; give each message its own", r.Message.ID)
 	}
@@ -72,7 +72,7 @@ func (a agent) check(ctx context.Context, r *a2a.SendMessageRequest) error {
 		return a.refuseSecondMessage(ctx, m)
 	}
 	for _, id := range m.ReferenceTasks {
-		if _, err := (agent{server: a.server, who: a.who}).fact(ctx, id); err != nil { // it may be another agent's
+		if _, err := (agent{as: a.as, who: a.who}).fact(ctx, id); err != nil { // it may be another agent's
 			return err
 		}
 	}

@@ -8,18 +8,16 @@ import (
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
+	"factbus/shared/core/bus"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
 
-// skills lists the live ones, or only the one that is named.
-func (s server) skills(ctx context.Context, only string) ([]protocol.Skill, error) {
-	if err := s.bus.Admit(ctx); err != nil {
-		return nil, err
-	}
+// liveSkills lists the live ones, or only the one that is named.
+func liveSkills(ctx context.Context, reader bus.Reader, only string) ([]protocol.Skill, error) {
 	var claws []protocol.Claw
 	for cursor, more := "", true; more; more = cursor != "" {
-		page, err := s.bus.Claws(ctx, cursor)
+		page, err := reader.Claws(ctx, cursor)
 		if err != nil {
 			return nil, err
 		}
@@ -36,15 +34,15 @@ func (s server) skills(ctx context.Context, only string) ([]protocol.Skill, erro
 }
 
 // skillFor returns the skill that a message goes to: the one that it names, or else the only one. It is NotFound if that is not live.
-func (s server) skillFor(ctx context.Context, name string) (string, error) {
+func skillFor(ctx context.Context, reader bus.Reader, name string) (string, error) {
 	if name != "" {
-		_, err := s.bus.Offering(ctx, name)
+		_, err := reader.Offering(ctx, name)
 		if refusal.CodeOf(err) == refusal.NotFound {
-			_, err = s.skills(ctx, name) // to say what is on offer
+			_, err = liveSkills(ctx, reader, name) // to say what is on offer
 		}
 		return name, err
 	}
-	skills, err := s.skills(ctx, "")
+	skills, err := liveSkills(ctx, reader, "")
 	if err != nil || len(skills) != 1 {
 		return "", cmp.Or(err, refuse(a2a.ErrInvalidParams, `name a skill in the message's metadata, as {"skill": ID}, or send it to /a2a/ID (on offer: %s)`, named(skills)))
 	}

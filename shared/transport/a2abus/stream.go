@@ -18,7 +18,7 @@ const lookEvery = 0.2
 // wait returns the fact at its end or after some seconds, and reports whether the request may wait again.
 func (a agent) wait(ctx context.Context, f *protocol.Fact, seconds float64) (_ *protocol.Fact, again bool, err error) {
 	start := time.Now()
-	f, err = a.bus.Fact(ctx, f.ID, seconds)
+	f, err = a.as.Fact(ctx, f.ID, seconds)
 	stopping := time.Since(start) < rules.Duration(seconds) // only a bus that stops cuts a wait short
 	return f, a.home == OneMachine && !stopping, err
 }

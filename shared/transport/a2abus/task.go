@@ -46,7 +46,7 @@ func taskOf(f *protocol.Fact, historyLength *int) *a2a.Task {
 func (a agent) withArtifacts(ctx context.Context, f *protocol.Fact, historyLength *int) (*a2a.Task, error) {
 	task := taskOf(f, historyLength)
 	for _, id := range f.ResultIDs {
-		result, err := a.bus.Fact(ctx, id, 0)
+		result, err := a.as.Fact(ctx, id, 0)
 		if err != nil {
 			return nil, err
 		}

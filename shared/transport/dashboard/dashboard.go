@@ -44,8 +44,8 @@ var version = sync.OnceValue(func() string {
 // Routes serves the page and its assets. They need no key: the page asks for one.
 func Routes() []rest.Route {
 	return []rest.Route{
-		{Pattern: "GET /{$}", Function: "dashboard", Endpoint: rest.Endpoint{Stream: servePage}},
-		{Pattern: "GET /assets/{file...}", Function: "dashboard", Endpoint: rest.Endpoint{Stream: serveAsset}},
+		{Pattern: "GET /{$}", Function: "dashboard", Endpoint: rest.Public(servePage)},
+		{Pattern: "GET /assets/{file...}", Function: "dashboard", Endpoint: rest.Public(serveAsset)},
 	}
 }
 

@@ -56,7 +56,7 @@ func withFirmTTL(d protocol.Draft) protocol.Draft {
 }
 
 func (c caller) publish(d protocol.Draft) (any, error) {
-	f, _, err := c.bus.Publish(c.ctx, protocol.PublishRequest{Draft: withFirmTTL(d), SourceClawID: c.who.ClawID, Token: c.who.Token})
+	f, _, err := c.agent.Publish(c.ctx, protocol.PublishRequest{Draft: withFirmTTL(d), SourceClawID: c.who.ClawID, Token: c.who.Token})
 	if err != nil {
 		return nil, err
 	}
@@ -68,16 +68,16 @@ const alreadyHeld = "You already held this task, perhaps in another session that
 
 // claim renews a claim that the caller already holds, since the eight tools have no other way to.
 func (c caller) claim(in aboutFact) (any, error) {
-	f, err := c.bus.Fact(c.ctx, in.ID, 0)
+	f, err := c.agent.Fact(c.ctx, in.ID, 0)
 	if err != nil {
 		return nil, err
 	}
 	var receipt protocol.Receipt
 	held := f.State == protocol.Claimed && *f.ClaimedBy == c.who.ClawID
 	if held {
-		receipt, err = c.bus.Renew(c.ctx, in.ID, protocol.RenewRequest{Hold: c.hold()})
+		receipt, err = c.agent.Renew(c.ctx, in.ID, protocol.RenewRequest{Hold: c.hold()})
 	} else {
-		receipt, err = c.bus.Claim(c.ctx, in.ID, protocol.ClaimRequest{Credentials: c.who})
+		receipt, err = c.agent.Claim(c.ctx, in.ID, protocol.ClaimRequest{Credentials: c.who})
 	}
 	var warning string
 	if held = held || receipt.AlreadyHeld; held {
@@ -93,28 +93,28 @@ func (c caller) claim(in aboutFact) (any, error) {
 
 func (c caller) hold() protocol.Hold { return protocol.Hold{Credentials: c.who} }
 
-func (c caller) release(in aboutFact) (any, error) { return c.bus.Release(c.ctx, in.ID, c.hold()) }
+func (c caller) release(in aboutFact) (any, error) { return c.agent.Release(c.ctx, in.ID, c.hold()) }
 
 func (c caller) resolve(in resolveArguments) (any, error) {
 	for i, result := range in.Results {
 		in.Results[i] = withFirmTTL(result)
 	}
-	return c.bus.Resolve(c.ctx, in.ID, protocol.ResolveRequest{Hold: c.hold(), Results: in.Results})
+	return c.agent.Resolve(c.ctx, in.ID, protocol.ResolveRequest{Hold: c.hold(), Results: in.Results})
 }
 
 func (c caller) validate(in validateArguments) (any, error) {
 	switch in.Action {
 	case "corroborate":
-		return c.bus.Corroborate(c.ctx, in.ID, c.who)
+		return c.agent.Corroborate(c.ctx, in.ID, c.who)
 	case "contradict":
-		return c.bus.Contradict(c.ctx, in.ID, c.who)
+		return c.agent.Contradict(c.ctx, in.ID, c.who)
 	}
 	return nil, refusal.New(refusal.Invalid, "action must be corroborate or contradict, not %.40q", in.Action)
 }
 
 // schema leaves out the summary of the fields, which says again what the schema says.
 func (c caller) schema(in schemaArguments) (any, error) {
-	s, err := c.bus.Schema(c.ctx, in.Type, "")
+	s, err := c.agent.Schema(c.ctx, in.Type, "")
 	return struct {
 		Version     string        `json:"version"`
 		Description string        `json:"description,omitzero"`

@@ -30,7 +30,7 @@ func Route(routes []rest.Route) rest.Route {
 		_, _ = w.Write(encoded()) // a client that has gone needs no answer
 		return nil
 	}
-	return rest.Route{Pattern: "GET /openapi.json", Function: "dashboard", Endpoint: rest.Endpoint{Stream: serve}}
+	return rest.Route{Pattern: "GET /openapi.json", Function: "dashboard", Endpoint: rest.Public(serve)}
 }
 
 // document leaves out the routes without a summary, which are no part of the REST API.

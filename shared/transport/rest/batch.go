@@ -22,8 +22,8 @@ func batch(routes []Route) Endpoint {
 	for _, route := range routes {
 		endpoints[strings.TrimPrefix(route.Pattern, "POST ")] = route.Endpoint
 	}
-	run := func(ctx context.Context, b *bus.Bus, item protocol.BatchItem) itemAnswer {
-		path, r := item.Path, request{body: item.Body}
+	run := func(ctx context.Context, b *bus.Bus, who bus.Principal, item protocol.BatchItem) itemAnswer {
+		path, r := item.Path, request{bus: b, body: item.Body}
 		if rest, ok := strings.CutPrefix(path, "/facts/"); ok {
 			var verb string
 			r.id, verb, _ = strings.Cut(rest, "/")
@@ -33,22 +33,22 @@ func batch(routes []Route) Endpoint {
 		if !ok {
 			endpoint = notBatchable(item.Path)
 		}
-		answer := endpoint.run(ctx, b, r)
+		answer := endpoint.run(ctx, who, r)
 		return itemAnswer{answer.status, answer.body}
 	}
-	return giving[protocol.BatchResponse](decoding(func(ctx context.Context, b *bus.Bus, _ request, in protocol.BatchRequest) (answer, error) {
+	return giving[protocol.BatchResponse](decoding(AsAgent, func(ctx context.Context, agent bus.Agent, r request, in protocol.BatchRequest) (answer, error) {
 		if in.Requests == nil {
 			return answer{}, refusal.New(refusal.Invalid, "requests must be a list of at most %d, each {path, body}", protocol.MaxBatch)
 		}
 		responses := make([]itemAnswer, len(in.Requests))
 		shareSlots := slices.ContainsFunc(in.Requests, func(item protocol.BatchItem) bool { return item.Path != "/facts" })
-		err := b.RunBatch(ctx, len(responses), shareSlots, func(ctx context.Context, i int) { responses[i] = run(ctx, b, in.Requests[i]) })
+		err := agent.RunBatch(ctx, len(responses), shareSlots, func(who bus.Principal, i int) { responses[i] = run(ctx, r.bus, who, in.Requests[i]) })
 		return ok(map[string]any{"responses": responses}, err)
 	}))
 }
 
 func notBatchable(path string) Endpoint {
-	return Endpoint{call: func(context.Context, *bus.Bus, request) (answer, error) {
+	return Endpoint{call: func(context.Context, bus.Principal, request) (answer, error) {
 		return answer{}, refusal.New(refusal.NotFound, "a batch cannot hold the path %.100q; it takes /facts and /facts/{id}/<verb>", path)
 	}}
 }

@@ -13,7 +13,7 @@ import (
 
 // These are the endpoints that have parameters, or more than one status.
 
-var publish = giving[protocol.Fact](decoding(func(ctx context.Context, b *bus.Bus, r request, in protocol.PublishRequest) (answer, error) {
+var publish = giving[protocol.Fact](decoding(AsAgent, func(ctx context.Context, b bus.Agent, r request, in protocol.PublishRequest) (answer, error) {
 	in.Sent = r.body
 	fact, isNew, err := b.Publish(ctx, in)
 	if isNew {
@@ -22,7 +22,7 @@ var publish = giving[protocol.Fact](decoding(func(ctx context.Context, b *bus.Bu
 	return ok(fact, err)
 })).orStatus(http.StatusCreated)
 
-var next = giving[protocol.Next](decoding(func(ctx context.Context, b *bus.Bus, _ request, in protocol.NextRequest) (answer, error) {
+var next = giving[protocol.Next](decoding(AsAgent, func(ctx context.Context, b bus.Agent, _ request, in protocol.NextRequest) (answer, error) {
 	fact, err := b.Next(ctx, in)
 	if fact == nil {
 		return answer{status: http.StatusNoContent}, err
@@ -30,7 +30,7 @@ var next = giving[protocol.Next](decoding(func(ctx context.Context, b *bus.Bus, 
 	return ok(protocol.Next{Fact: fact}, err)
 })).orStatus(http.StatusNoContent)
 
-var cancel = giving[protocol.Receipt](Endpoint{Shape: Shape{In: reflect.TypeFor[protocol.Credentials](), InIsOptional: true}, call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var cancel = giving[protocol.Receipt](calling(AsAgent, func(ctx context.Context, b bus.Agent, r request) (answer, error) {
 	var who protocol.Credentials
 	if len(r.body) > 0 { // an admin need send none
 		if err := jsonio.DecodeRequest(r.body, &who); err != nil {
@@ -38,47 +38,47 @@ var cancel = giving[protocol.Receipt](Endpoint{Shape: Shape{In: reflect.TypeFor[
 		}
 	}
 	return ok(b.Cancel(ctx, r.id, who))
-}})
+})).mayTake(reflect.TypeFor[protocol.Credentials]())
 
-var fact = giving[protocol.Fact](Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var fact = giving[protocol.Fact](calling(AsReader, func(ctx context.Context, b bus.Reader, r request) (answer, error) {
 	wait, err := r.number("wait_seconds")
 	if err != nil {
 		return answer{}, err
 	}
 	return ok(b.Fact(ctx, r.id, wait))
-}}, Parameter{"wait_seconds", "number", "Answer when the fact has ended, or after this long; at most 20"})
+}), Parameter{"wait_seconds", "number", "Answer when the fact has ended, or after this long; at most 20"})
 
-var tree = giving[[]protocol.Fact](Endpoint{Large: true, call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var tree = giving[[]protocol.Fact](Large(calling(AsReader, func(ctx context.Context, b bus.Reader, r request) (answer, error) {
 	return paged(b.Tree(ctx, r.id, r.query.Get("cursor")))
-}}, Cursor)
+})), Cursor)
 
-var claws = giving[[]protocol.Claw](Endpoint{Large: true, call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var claws = giving[[]protocol.Claw](Large(calling(AsReader, func(ctx context.Context, b bus.Reader, r request) (answer, error) {
 	return paged(b.Claws(ctx, r.query.Get("cursor")))
-}}, Cursor)
+})), Cursor)
 
-var activity = giving[protocol.Activity](Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var activity = giving[protocol.Activity](calling(AsReader, func(ctx context.Context, b bus.Reader, r request) (answer, error) {
 	limit, err := r.whole("limit")
 	if err != nil {
 		return answer{}, err
 	}
 	return ok(b.Activity(ctx, r.id, limit))
-}}, Parameter{"limit", "integer", "1 to 1000; 50 by default"})
+}), Parameter{"limit", "integer", "1 to 1000; 50 by default"})
 
 var schemaVersion = Parameter{"version", "string", "The newest by default"}
 
-var schema = giving[protocol.Schema](Endpoint{call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var schema = giving[protocol.Schema](calling(AsReader, func(ctx context.Context, b bus.Reader, r request) (answer, error) {
 	return ok(b.Schema(ctx, r.id, r.query.Get("version")))
-}}, schemaVersion)
+}), schemaVersion)
 
-var validate = giving[protocol.Validation](decoding(func(ctx context.Context, b *bus.Bus, r request, in protocol.ValidateRequest) (answer, error) {
+var validate = giving[protocol.Validation](decoding(AsReader, func(ctx context.Context, b bus.Reader, r request, in protocol.ValidateRequest) (answer, error) {
 	return ok(b.Validate(ctx, r.id, r.query.Get("version"), in))
 }), schemaVersion)
 
-var history = giving[protocol.History](Endpoint{Large: true, call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+var history = giving[protocol.History](Large(calling(AsReader, func(ctx context.Context, b bus.Reader, r request) (answer, error) {
 	seconds, secondsErr := r.whole("step_seconds")
 	steps, stepsErr := r.whole("steps")
 	if err := cmp.Or(secondsErr, stepsErr); err != nil {
 		return answer{}, err
 	}
 	return ok(b.History(ctx, seconds, steps))
-}}, Parameter{"step_seconds", "integer", "1 to 86400; 60 by default"}, Parameter{"steps", "integer", "1 to 240; 60 by default"})
+})), Parameter{"step_seconds", "integer", "1 to 86400; 60 by default"}, Parameter{"steps", "integer", "1 to 240; 60 by default"})

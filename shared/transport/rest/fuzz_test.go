@@ -42,17 +42,18 @@ func FuzzRequest(f *testing.F) {
 			t.Fatal(err)
 		}
 		b.EndWaits()
+		admin, _ := b.Operator().Admin() // the operator has every role
 		if strings.Count(body, "MANY") > 4 {
 			t.Skip("it is over the limit several times")
 		}
-		claw, _ := b.Connect(t.Context(), protocol.ConnectRequest{Name: "fuzzer"})
-		fact, _, err := b.Publish(t.Context(), protocol.PublishRequest{Draft: protocol.Draft{Type: "a"}, SourceClawID: claw.ClawID, Token: claw.Token})
+		claw, _ := admin.Connect(t.Context(), protocol.ConnectRequest{Name: "fuzzer"})
+		fact, _, err := admin.Publish(t.Context(), protocol.PublishRequest{Draft: protocol.Draft{Type: "a"}, SourceClawID: claw.ClawID, Token: claw.Token})
 		if err == nil {
-			_, err = b.Claim(t.Context(), fact.ID, protocol.ClaimRequest{Credentials: protocol.Credentials{ClawID: claw.ClawID, Token: claw.Token}})
+			_, err = admin.Claim(t.Context(), fact.ID, protocol.ClaimRequest{Credentials: protocol.Credentials{ClawID: claw.ClawID, Token: claw.Token}})
 		}
 		if err == nil {
 			const twice = `{"allOf":[{"additionalProperties":{"$ref":"#"}},{"additionalProperties":{"$ref":"#"}}]}`
-			_, err = b.PutSchema(t.Context(), "tree", protocol.SchemaRequest{Schema: protocol.JSON(twice)})
+			_, err = admin.PutSchema(t.Context(), "tree", protocol.SchemaRequest{Schema: protocol.JSON(twice)})
 		}
 		if err != nil {
 			t.Fatal(err)

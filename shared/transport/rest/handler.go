@@ -46,26 +46,26 @@ func Handler(b *bus.Bus, routes []Route) http.Handler {
 
 // serve checks the key before anything else, so that a stranger's request costs nothing and learns nothing.
 func (route Route) serve(b *bus.Bus, w *transfer, r *http.Request) {
-	start, in := time.Now(), request{id: r.PathValue("id")}
-	ctx := bus.WithPass(r.Context(), PassOf(r, route.Needs))
-	err := b.Admit(ctx)
-	if err == nil && route.Large {
+	start, in := time.Now(), request{id: r.PathValue("id"), bus: b}
+	ctx := r.Context()
+	who, err := b.Authorize(ctx, ProofOf(r), route.Needs)
+	if err == nil && route.large {
 		err = w.reserve(protocol.MaxPageBytes)
 	}
 	var out answer
 	switch {
 	case err != nil:
-	case route.Stream != nil:
-		if err = route.Stream(w, r.WithContext(ctx)); err == nil {
+	case route.stream != nil:
+		if err = route.stream(who, w, r); err == nil {
 			return
 		}
 	default:
-		if in, err = read(w, r); err == nil {
-			out = route.run(ctx, b, in)
+		if err = in.read(w, r); err == nil {
+			out = route.run(ctx, who, in)
 		}
 	}
 	if err != nil {
-		out = failure(ctx, b, in, err)
+		out = in.failure(ctx, err)
 	}
 	write(w, r, out)
 	if route.Answered != nil {
@@ -73,15 +73,14 @@ func (route Route) serve(b *bus.Bus, w *transfer, r *http.Request) {
 	}
 }
 
-func read(w http.ResponseWriter, r *http.Request) (in request, err error) {
-	in.id = r.PathValue("id")
+func (in *request) read(w http.ResponseWriter, r *http.Request) (err error) {
 	if r.URL.RawQuery != "" {
 		if in.query, err = url.ParseQuery(r.URL.RawQuery); err != nil {
-			return in, refusal.New(refusal.Invalid, "the query string cannot be read (%.100v); percent-encode its values", err)
+			return refusal.New(refusal.Invalid, "the query string cannot be read (%.100v); percent-encode its values", err)
 		}
 	}
 	in.body, err = ReadBody(w, r)
-	return in, err
+	return err
 }
 
 // ReadBody reads a request's body, up to the limit.
@@ -107,30 +106,30 @@ func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 }
 
 // run calls the endpoint, and makes an answer of whatever comes of it.
-func (e Endpoint) run(ctx context.Context, b *bus.Bus, r request) (out answer) {
+func (e Endpoint) run(ctx context.Context, who bus.Principal, r request) (out answer) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			b.Log().ErrorContext(ctx, "a request panicked", "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
+			r.bus.Log().ErrorContext(ctx, "a request panicked", "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
 			out = refused(refusal.New(refusal.Internal, "the bus met a fault of its own, and has logged it"))
 		}
 	}()
-	out, err := e.call(ctx, b, r)
+	out, err := e.call(ctx, who, r)
 	if err != nil {
-		return failure(ctx, b, r, err)
+		return r.failure(ctx, err)
 	}
 	return out
 }
 
-func failure(ctx context.Context, b *bus.Bus, r request, err error) answer {
-	return refused(b.Refuse(ctx, "a request", err, r.subject()...))
+func (in *request) failure(ctx context.Context, err error) answer {
+	return refused(in.bus.Refuse(ctx, "a request", err, in.subject()...))
 }
 
 // subject names the request's fact or claw for a log. Text that is no id may be a misplaced key.
-func (r request) subject() []any {
-	if !rules.IsID(r.id) {
+func (in *request) subject() []any {
+	if !rules.IsID(in.id) {
 		return nil
 	}
-	return []any{"id", r.id}
+	return []any{"id", in.id}
 }
 
 func refused(why *refusal.Error) answer { return answer{status: why.Code.Status(), body: why} }

@@ -22,8 +22,8 @@ var queryParameters = []Parameter{
 }
 
 // list makes an endpoint of an operation that takes a query.
-func list(operation func(*bus.Bus, context.Context, protocol.Query) (bus.Page[*protocol.Fact], error)) Endpoint {
-	return giving[[]protocol.Fact](Endpoint{Large: true, call: func(ctx context.Context, b *bus.Bus, r request) (answer, error) {
+func list[As any](role Role[As], operation func(As, context.Context, protocol.Query) (bus.Page[*protocol.Fact], error)) Endpoint {
+	return giving[[]protocol.Fact](Large(calling(role, func(ctx context.Context, b As, r request) (answer, error) {
 		confidence, confidenceErr := r.number("min_confidence")
 		exclude, excludeErr := r.boolean("exclude_superseded")
 		onlyTasks, tasksErr := r.boolean("only_tasks")
@@ -43,5 +43,5 @@ func list(operation func(*bus.Bus, context.Context, protocol.Query) (bus.Page[*p
 			Limit:             limit,
 			Cursor:            r.query.Get("cursor"),
 		}))
-	}}, queryParameters...)
+	})), queryParameters...)
 }

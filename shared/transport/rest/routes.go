@@ -11,79 +11,72 @@ import (
 
 // Route is one method and path.
 type Route struct {
-	Pattern  string        // as for http.ServeMux. It is also served under /k/{key}.
-	Function string        // the Lambda that serves it; "" if only one machine does
-	Needs    protocol.Role // "" if it needs no key
-	Summary  string
+	Pattern  string // as for http.ServeMux. It is also served under /k/{key}.
+	Function string // the Lambda that serves it; "" if only one machine does
+
+	Summary string
 	Endpoint
 }
-
-const (
-	anyone = protocol.Role("")
-	reader = protocol.Reader
-	agent  = protocol.Agent
-	admin  = protocol.Admin
-)
 
 // Routes declares every REST route.
 func Routes() []Route {
 	return append(batchable(), []Route{
-		{"POST /batch", "batch", agent, "Run up to 100 writes on facts", batch(batchable())},
-		{"POST /claims/next", "next", agent, "Claim the most urgent fact that matches", next},
-		{"GET /facts", "query", reader, "List facts, newest first", list((*bus.Bus).Query)},
-		{"GET /facts/{id}", "query", reader, "Read a fact, or wait for its end", fact},
-		{"GET /facts/{id}/tree", "query", reader, "List a fact and its descendants", tree},
-		{"GET /facts/{id}/why", "status", reader, "Explain why a fact waits", large(withID((*bus.Bus).Why))},
+		{"POST /batch", "batch", "Run up to 100 writes on facts", batch(batchable())},
+		{"POST /claims/next", "next", "Claim the most urgent fact that matches", next},
+		{"GET /facts", "query", "List facts, newest first", list(AsReader, bus.Reader.Query)},
+		{"GET /facts/{id}", "query", "Read a fact, or wait for its end", fact},
+		{"GET /facts/{id}/tree", "query", "List a fact and its descendants", tree},
+		{"GET /facts/{id}/why", "status", "Explain why a fact waits", Large(withID(AsReader, bus.Reader.Why))},
 
-		{"POST /claws/connect", "connect", agent, "Register a claw", withBody((*bus.Bus).Connect)},
-		{"POST /claws/{id}/disconnect", "disconnect", agent, "Retire a claw", withIDAndBody(disconnect)},
-		{"POST /claws/{id}/heartbeat", "heartbeat", agent, "Note that a claw is alive", withID((*bus.Bus).Heartbeat)},
+		{"POST /claws/connect", "connect", "Register a claw", withBody(AsAgent, bus.Agent.Connect)},
+		{"POST /claws/{id}/disconnect", "disconnect", "Retire a claw", withIDAndBody(AsAgent, disconnect)},
+		{"POST /claws/{id}/heartbeat", "heartbeat", "Note that a claw is alive", withID(AsAgent, bus.Agent.Heartbeat)},
 
-		{"GET /health", "status", anyone, "Check that the bus answers", plain(health)},
-		{"GET /stats", "status", reader, "Count facts and claws", plain((*bus.Bus).Stats)},
-		{"GET /claws", "status", reader, "List the claws", claws},
-		{"GET /capabilities/{id}", "status", reader, "Find a live claw that offers a capability", withID((*bus.Bus).Offering)},
-		{"GET /whoami", "status", reader, "Show the name and role of the key", plain((*bus.Bus).Identity)},
-		{"GET /overview", "status", reader, "Show the work in hand, and what needs attention", large(plain((*bus.Bus).Overview))},
-		{"GET /history", "status", reader, "Show throughput and waiting time, step by step", history},
-		{"GET /claws/{id}", "status", reader, "Read a claw, with the facts that it holds", withID((*bus.Bus).Claw)},
-		{"GET /claws/{id}/activity", "status", reader, "List what a claw did lately", activity},
+		{"GET /health", "status", "Check that the bus answers", health},
+		{"GET /stats", "status", "Count facts and claws", plain(AsReader, bus.Reader.Stats)},
+		{"GET /claws", "status", "List the claws", claws},
+		{"GET /capabilities/{id}", "status", "Find a live claw that offers a capability", withID(AsReader, bus.Reader.Offering)},
+		{"GET /whoami", "status", "Show the name and role of the key", plain(AsReader, bus.Reader.Identity)},
+		{"GET /overview", "status", "Show the work in hand, and what needs attention", Large(plain(AsReader, bus.Reader.Overview))},
+		{"GET /history", "status", "Show throughput and waiting time, step by step", history},
+		{"GET /claws/{id}", "status", "Read a claw, with the facts that it holds", withID(AsReader, bus.Reader.Claw)},
+		{"GET /claws/{id}/activity", "status", "List what a claw did lately", activity},
 
-		{"GET /schemas", "schemas", reader, "List the schemas' versions", plain((*bus.Bus).Schemas)},
-		{"GET /schemas/{id}", "schemas", reader, "Read a type's schema", schema},
-		{"POST /schemas/{id}/validate", "schemas", reader, "Check a payload against a type's schema", validate},
-		{"PUT /schemas/{id}", "schemas", admin, "Register a version of a type's schema", withIDAndBody((*bus.Bus).PutSchema)},
+		{"GET /schemas", "schemas", "List the schemas' versions", plain(AsReader, bus.Reader.Schemas)},
+		{"GET /schemas/{id}", "schemas", "Read a type's schema", schema},
+		{"POST /schemas/{id}/validate", "schemas", "Check a payload against a type's schema", validate},
+		{"PUT /schemas/{id}", "schemas", "Register a version of a type's schema", withIDAndBody(AsAdmin, bus.Admin.PutSchema)},
 
-		{"GET /admin/dead-letter", "admin", admin, "List the facts that died undone", list((*bus.Bus).DeadLetters)},
-		{"POST /admin/facts/{id}/redispatch", "admin", admin, "Bring a dead fact back", withID((*bus.Bus).Redispatch)},
-		{"DELETE /admin/facts/{id}", "admin", admin, "Delete a fact", withID((*bus.Bus).Delete)},
-		{"POST /admin/facts/cleanup", "admin", admin, "Delete ended facts", withBody((*bus.Bus).Cleanup)},
-		{"POST /admin/claws/{id}/isolate", "admin", admin, "Isolate a claw", withID((*bus.Bus).Isolate)},
-		{"POST /admin/claws/{id}/restore", "admin", admin, "Restore a claw", withID((*bus.Bus).Restore)},
-		{"GET /admin/metrics", "admin", admin, "Show how well the bus keeps up", plain((*bus.Bus).Metrics)},
-		{"GET /admin/keys", "admin", admin, "List the keys", plain((*bus.Bus).Keys)},
-		{"POST /admin/keys", "admin", admin, "Make a key", withBody((*bus.Bus).CreateKey)},
-		{"DELETE /admin/keys/{id}", "admin", admin, "Revoke a key", withID((*bus.Bus).RevokeKey)},
+		{"GET /admin/dead-letter", "admin", "List the facts that died undone", list(AsAdmin, bus.Admin.DeadLetters)},
+		{"POST /admin/facts/{id}/redispatch", "admin", "Bring a dead fact back", withID(AsAdmin, bus.Admin.Redispatch)},
+		{"DELETE /admin/facts/{id}", "admin", "Delete a fact", withID(AsAdmin, bus.Admin.Delete)},
+		{"POST /admin/facts/cleanup", "admin", "Delete ended facts", withBody(AsAdmin, bus.Admin.Cleanup)},
+		{"POST /admin/claws/{id}/isolate", "admin", "Isolate a claw", withID(AsAdmin, bus.Admin.Isolate)},
+		{"POST /admin/claws/{id}/restore", "admin", "Restore a claw", withID(AsAdmin, bus.Admin.Restore)},
+		{"GET /admin/metrics", "admin", "Show how well the bus keeps up", plain(AsAdmin, bus.Admin.Metrics)},
+		{"GET /admin/keys", "admin", "List the keys", plain(AsAdmin, bus.Admin.Keys)},
+		{"POST /admin/keys", "admin", "Make a key", withBody(AsAdmin, bus.Admin.CreateKey)},
+		{"DELETE /admin/keys/{id}", "admin", "Revoke a key", withID(AsAdmin, bus.Admin.RevokeKey)},
 	}...)
 }
 
 // batchable is a claw's writes on facts.
 func batchable() []Route {
 	return []Route{
-		{"POST /facts", "publish", agent, "Publish a fact", publish},
-		{"POST /facts/{id}/claim", "claim", agent, "Claim a fact", withIDAndBody((*bus.Bus).Claim)},
-		{"POST /facts/{id}/renew", "renew", agent, "Extend a claim", withIDAndBody((*bus.Bus).Renew)},
-		{"POST /facts/{id}/release", "release", agent, "Hand a claim back", withIDAndBody((*bus.Bus).Release)},
-		{"POST /facts/{id}/fail", "fail", agent, "End a claim with an error", withIDAndBody((*bus.Bus).Fail)},
-		{"POST /facts/{id}/resolve", "resolve", agent, "Finish a fact, with results", withIDAndBody((*bus.Bus).Resolve)},
-		{"POST /facts/{id}/cancel", "cancel", agent, "Cancel a fact and its descendants", cancel},
-		{"POST /facts/{id}/corroborate", "validate", agent, "Vouch for a fact", withIDAndBody((*bus.Bus).Corroborate)},
-		{"POST /facts/{id}/contradict", "validate", agent, "Dispute a fact", withIDAndBody((*bus.Bus).Contradict)},
+		{"POST /facts", "publish", "Publish a fact", publish},
+		{"POST /facts/{id}/claim", "claim", "Claim a fact", withIDAndBody(AsAgent, bus.Agent.Claim)},
+		{"POST /facts/{id}/renew", "renew", "Extend a claim", withIDAndBody(AsAgent, bus.Agent.Renew)},
+		{"POST /facts/{id}/release", "release", "Hand a claim back", withIDAndBody(AsAgent, bus.Agent.Release)},
+		{"POST /facts/{id}/fail", "fail", "End a claim with an error", withIDAndBody(AsAgent, bus.Agent.Fail)},
+		{"POST /facts/{id}/resolve", "resolve", "Finish a fact, with results", withIDAndBody(AsAgent, bus.Agent.Resolve)},
+		{"POST /facts/{id}/cancel", "cancel", "Cancel a fact and its descendants", cancel},
+		{"POST /facts/{id}/corroborate", "validate", "Vouch for a fact", withIDAndBody(AsAgent, bus.Agent.Corroborate)},
+		{"POST /facts/{id}/contradict", "validate", "Dispute a fact", withIDAndBody(AsAgent, bus.Agent.Contradict)},
 	}
 }
 
-func health(b *bus.Bus, _ context.Context) (protocol.Health, error) { return b.Health(), nil }
+var health = giving[protocol.Health](Endpoint{call: func(_ context.Context, _ bus.Principal, r request) (answer, error) { return ok(r.bus.Health(), nil) }})
 
-func disconnect(b *bus.Bus, ctx context.Context, id string, who protocol.DisconnectRequest) (protocol.ClawStatus, error) {
+func disconnect(b bus.Agent, ctx context.Context, id string, who protocol.DisconnectRequest) (protocol.ClawStatus, error) {
 	return b.Disconnect(ctx, protocol.Credentials{ClawID: id, Token: who.Token})
 }

@@ -30,3 +30,9 @@ func (e Endpoint) orStatus(status int) Endpoint {
 	e.AlsoStatus = status
 	return e
 }
+
+// mayTake describes a body that can be left out.
+func (e Endpoint) mayTake(body reflect.Type) Endpoint {
+	e.In, e.InIsOptional = body, true
+	return e
+}

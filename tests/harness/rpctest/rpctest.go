@@ -40,7 +40,8 @@ func New(t *testing.T, routes func(*bus.Bus) []rest.Route, path string, configur
 	b, err := bus.Open(context.Background(), config)
 	if err == nil {
 		b.EndWaits()
-		_, err = b.Connect(context.Background(), protocol.ConnectRequest{Name: "echo", Filter: protocol.Filter{CapabilityOffer: []string{"echo"}}})
+		agent, _ := b.Operator().Agent() // the operator has every role
+		_, err = agent.Connect(context.Background(), protocol.ConnectRequest{Name: "echo", Filter: protocol.Filter{CapabilityOffer: []string{"echo"}}})
 	}
 	if err != nil {
 		t.Fatal(err)
