@@ -1,7 +1,7 @@
 package main
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -51,7 +51,7 @@ func replaceFile(path string, write func(io.Writer) error) error {
 		return err
 	}
 	defer os.RemoveAll(file.Name())
-	if err := cmp.Or(write(file), file.Sync(), file.Close()); err != nil {
+	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"factbus/shared/core/backup"
 	"factbus/shared/core/bus"
 	"factbus/shared/host/server"
 )
@@ -34,7 +35,7 @@ Keys and tokens go on working. If it is cut short, run it again.`,
 				in = file
 			}
 			return onStorage(cmd.Context(), storage, func(b bus.Admin) error {
-				counts, err := b.Import(cmd.Context(), in)
+				counts, err := backup.Import(cmd.Context(), b, in)
 				if err == nil {
 					fmt.Fprintf(cmd.OutOrStdout(), "Imported into %s: facts %d, claws %d, schemas %d, keys %d\n", storage, counts.Facts, counts.Claws, counts.Schemas, counts.Keys)
 				}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -42,7 +41,9 @@ func printOutcome(cmd *cobra.Command, bus *client.Client, task *protocol.Fact) e
 		results = nil
 	}
 	for _, result := range results {
-		err = cmp.Or(err, printText(cmd, payload.Text(result.Payload)))
+		if err == nil {
+			err = printText(cmd, payload.Text(result.Payload))
+		}
 	}
 	if err != nil || task.State == protocol.Resolved {
 		return err

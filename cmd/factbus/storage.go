@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"factbus/shared/core/backup"
 	"factbus/shared/core/bus"
 	"factbus/shared/core/rules"
 	"factbus/shared/host/server"
@@ -81,9 +82,15 @@ type administered interface {
 	Export(context.Context, io.Writer) error
 }
 
+type onFolder struct{ bus.Admin }
+
+func (o onFolder) Export(ctx context.Context, w io.Writer) error {
+	return backup.Export(ctx, o.Admin, w)
+}
+
 func (e *eitherWay) reach(ctx context.Context, do func(administered) error) error {
 	if isNamed(e.storage) {
-		return onStorage(ctx, e.storage, func(b bus.Admin) error { return do(b) })
+		return onStorage(ctx, e.storage, func(b bus.Admin) error { return do(onFolder{b}) })
 	}
 	c, err := e.running.client()
 	if err != nil {

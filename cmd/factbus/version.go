@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"factbus/shared/core/bus"
+	"factbus/shared/core/records"
 	"factbus/shared/protocol"
 )
 
@@ -29,7 +29,7 @@ func versionCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
 			fmt.Fprintf(cmd.OutOrStdout(), "factbus %s, %s %s/%s, protocol %s, data format %d\n",
-				buildName(), runtime.Version(), runtime.GOOS, runtime.GOARCH, protocol.Version, bus.Format)
+				buildName(), runtime.Version(), runtime.GOOS, runtime.GOARCH, protocol.Version, records.Format)
 		},
 	}
 }

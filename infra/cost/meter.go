@@ -11,7 +11,7 @@ import (
 
 	"factbus/infra/template"
 	"factbus/localstack/stack"
-	"factbus/shared/core/bus"
+	"factbus/shared/core/records"
 	"factbus/shared/store/dynamostore"
 )
 
@@ -53,7 +53,7 @@ func (m *meter) observe(call *stack.Invocation) {
 	for _, sent := range call.Calls {
 		for _, write := range sent.Writes() {
 			isAnnounced := func(prefix string) bool { return strings.HasPrefix(write.Item.Key()+write.Key.Key(), prefix) }
-			if sent.Status == http.StatusOK && slices.ContainsFunc(bus.Announced, isAnnounced) {
+			if sent.Status == http.StatusOK && slices.ContainsFunc(records.Announced, isAnnounced) {
 				m.unannounced++
 			}
 		}

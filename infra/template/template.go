@@ -2,7 +2,6 @@
 package template
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -43,7 +42,10 @@ func Read(parameters map[string]string) (*Template, error) {
 			Default string `yaml:"Default"`
 		} `yaml:"Parameters"`
 	}
-	if err := cmp.Or(yaml.Unmarshal(text, &document), document.Decode(&declared)); err != nil {
+	if err = yaml.Unmarshal(text, &document); err == nil {
+		err = document.Decode(&declared)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("template.yaml: %w", err)
 	}
 	values := map[string]string{}
@@ -117,5 +119,8 @@ func decode(node *yaml.Node, into any) error {
 		return err
 	}
 	text, err := json.Marshal(plain)
-	return cmp.Or(err, json.Unmarshal(text, into))
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, into)
 }

@@ -17,7 +17,7 @@ import (
 	"factbus/infra/checkout"
 	"factbus/infra/template"
 	"factbus/localstack/moto"
-	"factbus/shared/core/bus"
+	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
 	"factbus/shared/host/settings"
 	"factbus/shared/store/dynamostore"
@@ -96,8 +96,8 @@ func TestTheTemplateHasTheStoresTable(t *testing.T) {
 }
 
 func TestTheStreamsFilterIsWhatTheBusAnnounces(t *testing.T) {
-	if source, err := local.Template.StreamSource(); err != nil || !slices.Equal(source.Prefixes, bus.Announced) {
-		t.Errorf("the filter passes %v (%v), want %v", source.Prefixes, err, bus.Announced)
+	if source, err := local.Template.StreamSource(); err != nil || !slices.Equal(source.Prefixes, records.Announced) {
+		t.Errorf("the filter passes %v (%v), want %v", source.Prefixes, err, records.Announced)
 	}
 }
 

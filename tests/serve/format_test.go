@@ -11,7 +11,7 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
-	"factbus/shared/core/bus"
+	"factbus/shared/core/records"
 	"factbus/shared/store"
 	"factbus/shared/store/pebblestore"
 	"factbus/tests/conformance/wire"
@@ -91,7 +91,7 @@ func TestANewerFormatIsRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	meta, err := cbor.Marshal(map[int]int{1: bus.Format + 1})
+	meta, err := cbor.Marshal(map[int]int{1: records.Format + 1})
 	if err = errors.Join(err, s.Commit(t.Context(), store.Write{Key: "meta", Value: meta}), s.Close()); err != nil {
 		t.Fatal(err)
 	}

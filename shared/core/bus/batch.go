@@ -14,7 +14,7 @@ func (a Agent) RunBatch(ctx context.Context, count int, shareSlots bool, operati
 	var group errgroup.Group
 	group.SetLimit(4)
 	for i := range count {
-		if shareSlots || !a.bus.store.Traits().Remote {
+		if shareSlots || !a.bus.db.Store.Traits().Remote {
 			operation(unsynced, i)
 			continue
 		}
@@ -24,5 +24,5 @@ func (a Agent) RunBatch(ctx context.Context, count int, shareSlots bool, operati
 		})
 	}
 	_ = group.Wait() // no operation returns an error
-	return a.bus.durable(ctx)
+	return a.bus.db.Durable(ctx)
 }

@@ -7,7 +7,6 @@ package bus
 import (
 	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -15,7 +14,9 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 
+	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
 	"factbus/shared/store"
 )
 
@@ -46,12 +47,12 @@ type Config struct {
 // Bus is safe for concurrent use. It starts no goroutine that outlives a call.
 type Bus struct {
 	*process
-	store   store.Store
+	db      *records.DB
 	sockets Sockets
 }
 
 // WithSockets returns the bus with another view of the same sockets.
-func (b *Bus) WithSockets(view Sockets) *Bus { return &Bus{b.process, b.store, view} }
+func (b *Bus) WithSockets(view Sockets) *Bus { return &Bus{b.process, b.db, view} }
 
 // process is what all the views of a bus share.
 type process struct {
@@ -59,20 +60,12 @@ type process struct {
 	policy rules.Policy
 	log    *slog.Logger
 
-	secret   []byte
-	uptime   atomic.Pointer[notedUptime] // nil in a process that does not call NoteRunning
-	sequence atomic.Int64
-
-	knownQueues *lru.Cache[string, rules.Queue] // by queue; neither these nor schemas ever change
-	schemas     *lru.Cache[store.Key, *knownSchema]
-
+	schemas   *lru.Cache[store.Key, *knownSchema] // a version never changes
 	limiters  *lru.Cache[string, *rate.Limiter]
-	offerers  *lru.Cache[string, string] // a claw that was seen to offer a capability
 	announced *lru.Cache[bodyID, *rules.Body]
-	queueList atomic.Pointer[queueList]
 	waiters   waiters
-	damageLog rate.Sometimes
-	offered   atomic.Int64 // when the sweeper last made offers
+
+	offered atomic.Int64 // when the sweeper last made offers
 }
 
 // Open prepares an empty store, or checks that this build can read a used one.
@@ -80,61 +73,39 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
-	b := &Bus{store: config.Store, sockets: cmp.Or(config.Sockets, Sockets(noSockets{})), process: &process{
-		config:      config,
-		policy:      config.Policy,
-		log:         cmp.Or(config.Log, slog.Default()),
-		knownQueues: newCache[string, rules.Queue](50_000),
-		schemas:     newCache[store.Key, *knownSchema](1000),
-		announced:   newCache[bodyID, *rules.Body](512), // 48 MB at most
-		limiters:    newCache[string, *rate.Limiter](100_000),
-		offerers:    newCache[string, string](1000),
-		damageLog:   rate.Sometimes{First: 10, Interval: time.Minute},
-		waiters:     waiters{byFact: map[string]map[*waiter]struct{}{}, stopped: make(chan struct{})},
+	b := &Bus{sockets: cmp.Or(config.Sockets, Sockets(noSockets{})), process: &process{
+		config: config,
+		policy: config.Policy,
+		log:    cmp.Or(config.Log, slog.Default()),
+
+		schemas:   newCache[store.Key, *knownSchema](1000),
+		announced: newCache[bodyID, *rules.Body](512), // 48 MB at most
+		limiters:  newCache[string, *rate.Limiter](100_000),
+
+		waiters: waiters{byFact: map[string]map[*waiter]struct{}{}, stopped: make(chan struct{})},
 	}}
-	if err := b.openFormat(ctx); err != nil {
-		return nil, err
+	var err error
+	b.db, err = records.Open(ctx, records.Config{
+		Store: config.Store, Now: config.Now, Log: b.log, KeepClaws: config.Policy.KeepClaws, DownAfter: config.DownAfter, Moved: b.observe,
+	})
+	if err == nil && config.Restarted {
+		err = b.db.Restart(ctx)
 	}
-	if config.Restarted {
-		return b, b.restart(ctx)
-	}
-	return b, nil
+	return b, err
 }
 
-func (b *Bus) restart(ctx context.Context) error {
-	if err := b.resumeSequence(ctx); err != nil {
-		return err
-	}
-	if err := b.Upgrade(ctx); err != nil {
-		return err
-	}
-	err := b.saveUptime(ctx, rules.Uptime.Restarted)
-	if errors.Is(err, store.ErrFull) { // reads can be served meanwhile, and the outage goes on until there is room
-		return nil
-	}
-	return err
-}
+// Upgrade brings the stored data up to date. Open does so for a bus that has restarted; on AWS the sweeper does.
+func (b *Bus) Upgrade(ctx context.Context) error { return b.db.Upgrade(ctx) }
+
+// NoteRunning records that the bus runs. Its home calls it more often than Config.DownAfter, from one goroutine.
+func (b *Bus) NoteRunning(ctx context.Context) error { return b.db.NoteRunning(ctx) }
 
 func newCache[K comparable, V any](size int) *lru.Cache[K, V] {
 	cache, _ := lru.New[K, V](size) // it fails only on a size under 1
 	return cache
 }
 
-// nextSequence is the time in microseconds, pushed on where needed to rise. It needs no counter that every publish would touch.
-func (b *Bus) nextSequence(now rules.Time) int64 {
-	for {
-		last := b.sequence.Load()
-		if next := max(last+1, int64(now)); b.sequence.CompareAndSwap(last, next) {
-			return next
-		}
-	}
-}
-
-// resumeSequence keeps the numbers rising even if the clock was set back while the bus was down.
-func (b *Bus) resumeSequence(ctx context.Context) error {
-	newest, err := b.store.Scan(ctx, store.Range{Index: store.Log, Partition: allFacts, Descending: true}, 1)
-	if len(newest) > 0 {
-		b.sequence.Store(numberOf(newest[0].Sort))
-	}
-	return err
+// Health answers without touching the store.
+func (b *Bus) Health() protocol.Health {
+	return protocol.Health{Status: "ok", Timestamp: b.db.Clock().Now.Seconds()}
 }

@@ -3,6 +3,7 @@ package bus
 import (
 	"context"
 
+	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
@@ -60,10 +61,10 @@ func (b *Bus) Reauthorize(ctx context.Context, s Session) (Principal, error) {
 func (b *Bus) readKey(ctx context.Context, id string) (key *rules.Key, keyless bool, err error) {
 	t := b.begin(ctx)
 	if id != "" {
-		key = load[rules.Key](t, keys.key(id))
+		key = records.Load[rules.Key](t.Tx, records.Keys.Key(id))
 	}
-	keyless = key == nil && b.config.Keyless && load[rules.Keyring](t, keyringKey) == nil
-	return key, keyless, t.err
+	keyless = key == nil && b.config.Keyless && records.Load[rules.Keyring](t.Tx, records.KeyringKey) == nil
+	return key, keyless, t.Err
 }
 
 func (b *Bus) holderOf(key *rules.Key) Principal {

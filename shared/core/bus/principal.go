@@ -3,6 +3,8 @@ package bus
 import (
 	"context"
 
+	"factbus/shared/core/audience"
+	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 )
@@ -57,6 +59,14 @@ func (p Principal) as(role protocol.Role) (Reader, error) {
 		return Reader{}, err
 	}
 	return Reader(p), nil
+}
+
+// Records is what packages report and backup read from.
+func (rd Reader) Records() *records.DB { return rd.bus.db }
+
+// Audience returns the subscribed sockets.
+func (rd Reader) Audience(ctx context.Context) (*audience.Audience, error) {
+	return rd.bus.sockets.Audience(ctx)
 }
 
 // Identity tells the caller which key it has shown.

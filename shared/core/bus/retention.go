@@ -5,27 +5,26 @@ import (
 	"slices"
 	"time"
 
+	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/store"
 )
 
 const (
-	// longestRequest leaves time to answer within API Gateway's 29 s.
-	longestRequest = 20 * time.Second
 	// longestReprieve is how long Prune leaves alone a fact that it found to be still needed.
 	longestReprieve = 24 * time.Hour
 )
 
 // Prune removes the facts that ended longer ago than the policy keeps them, unless unfinished work needs them.
 func (b *Bus) Prune(ctx context.Context) error {
-	clock := b.clock()
+	clock := b.db.Clock()
 	if clock.InGrace() { // a caller that slept as long as the bus did has yet to read its results
 		return nil
 	}
 	cutoff := clock.Now.Add(-b.policy.KeepFacts)
 	r := b.newRemoval(ctx, func(h *rules.Head) bool { return h.Since <= cutoff })
-	old := store.Range{Index: store.Due, Partition: endedFacts, To: sortKey(max(0, cutoff+1), "")}
+	old := store.Range{Index: store.Due, Partition: records.EndedFacts, To: records.SortKey(max(0, cutoff+1), "")}
 	return b.workThrough(ctx, old, removedAtOnce, func(lot []store.Hit) error {
 		unneeded, needed, err := r.sort(lot)
 		if err != nil {
@@ -45,7 +44,7 @@ func (b *Bus) reprieve(ctx context.Context, needed []*rules.Head) error {
 	}
 	return b.run(ctx, func(t *tx) error {
 		for _, h := range t.unchanged(needed) {
-			t.saveHeadUntil(h, t.Now.Add(min(t.policy.KeepFacts, longestReprieve)))
+			t.SaveHeadUntil(h, t.Now.Add(min(t.policy.KeepFacts, longestReprieve)))
 		}
 		return nil
 	})
@@ -57,7 +56,7 @@ func (a Admin) Cleanup(ctx context.Context, asked protocol.CleanupRequest) (prot
 	if err != nil {
 		return protocol.Cleanup{}, err
 	}
-	start := a.bus.clock().Now
+	start := a.bus.db.Clock().Now
 	inState := func(h *rules.Head) bool {
 		return slices.Contains(asked.States, h.State) || slices.Contains(asked.States, h.ListedState())
 	}
@@ -66,11 +65,11 @@ func (a Admin) Cleanup(ctx context.Context, asked protocol.CleanupRequest) (prot
 		return protocol.Cleanup{}, err
 	}
 	// Oldest first, so that a cleanup which is cut short leaves no task without its results.
-	old := store.Range{Index: store.Due, Partition: endedFacts, To: min(keptFrom, sortKey(max(0, start.Add(-rules.Duration(asked.OlderThanSeconds))+1), ""))}
-	r := a.bus.newRemoval(ctx, func(h *rules.Head) bool { return inState(h) && endSort(h) < old.To })
+	old := store.Range{Index: store.Due, Partition: records.EndedFacts, To: min(keptFrom, records.SortKey(max(0, start.Add(-rules.Duration(asked.OlderThanSeconds))+1), ""))}
+	r := a.bus.newRemoval(ctx, func(h *rules.Head) bool { return inState(h) && records.EndSort(h) < old.To })
 	done := protocol.Cleanup{Success: true, DryRun: asked.DryRun}
-	for hits, err := range a.bus.walk(ctx, pageSize, old) {
-		if done.More = a.bus.clock().Now.Sub(start) > longestRequest; done.More {
+	for hits, err := range a.bus.db.Walk(ctx, records.PageSize, old) {
+		if done.More = a.bus.db.Clock().Now.Sub(start) > protocol.MaxWaitSeconds*time.Second; done.More {
 			break
 		}
 		var unneeded []*rules.Head
@@ -78,7 +77,7 @@ func (a Admin) Cleanup(ctx context.Context, asked protocol.CleanupRequest) (prot
 			unneeded, _, err = r.sort(hits)
 		}
 		if done.Count += len(unneeded); err == nil && !asked.DryRun {
-			err = each(slices.Collect(slices.Chunk(unneeded, removedAtOnce)), func(lot []*rules.Head) error { return a.bus.remove(ctx, lot) })
+			err = records.Each(slices.Collect(slices.Chunk(unneeded, removedAtOnce)), func(lot []*rules.Head) error { return a.bus.remove(ctx, lot) })
 		}
 		if err != nil {
 			return protocol.Cleanup{}, err
@@ -89,20 +88,20 @@ func (a Admin) Cleanup(ctx context.Context, asked protocol.CleanupRequest) (prot
 
 // endOfNewest returns the place among the ended facts from which on there are so many that count.
 func (b *Bus) endOfNewest(ctx context.Context, many int, counts func(*rules.Head) bool) (string, error) {
-	from := sortKey(never, "")
+	from := records.SortKey(records.Never, "")
 	if many == 0 {
 		return from, nil
 	}
-	for hits, err := range b.walk(ctx, min(many, pageSize), store.Range{Index: store.Due, Partition: endedFacts, Descending: true}) {
+	for hits, err := range b.db.Walk(ctx, min(many, records.PageSize), store.Range{Index: store.Due, Partition: records.EndedFacts, Descending: true}) {
 		if err != nil {
 			return "", err
 		}
-		found, err := b.readHeads(ctx, hits)
+		found, err := b.db.ReadHeads(ctx, hits)
 		if err != nil {
 			return "", err
 		}
 		for _, h := range slices.DeleteFunc(found, func(h *rules.Head) bool { return !counts(h) }) {
-			if from, many = endSort(h), many-1; many == 0 {
+			if from, many = records.EndSort(h), many-1; many == 0 {
 				return from, nil
 			}
 		}
@@ -122,9 +121,9 @@ func (a Admin) Delete(ctx context.Context, id string) (protocol.Receipt, error) 
 			err = a.bus.remove(ctx, []*rules.Head{h})
 		}
 	}
-	if isDamaged(err) {
+	if records.IsDamaged(err) {
 		err = a.bus.run(ctx, func(t *tx) error {
-			t.removeFact(&rules.Head{ID: id, Voted: true})
+			t.RemoveFact(&rules.Head{ID: id, Voted: true})
 			return nil
 		})
 	}

@@ -45,7 +45,7 @@ func (t *tx) checkSchema(source *rules.Claw, d rules.Draft) error {
 		return err
 	}
 	t.penalise(source, rules.SchemaPenalty)
-	t.keep()
+	t.Keep()
 	return refusal.New(refusal.Invalid, "payload does not fit version %s of the schema for %s: %s", s.Version, d.Type, strings.Join(faults, "; "))
 }
 
@@ -56,7 +56,7 @@ func (t *tx) autoSupersedes(f rules.Fact) bool {
 
 // schemaFor returns the schema that a fact is checked against, or nil if it needs none.
 func (t *tx) schemaFor(factType, asked string) (*knownSchema, error) {
-	versions := t.factType(factType).Versions
+	versions := t.FactType(factType).Versions
 	if len(versions) == 0 && t.policy.Schemas != rules.SchemasStrict {
 		return nil, nil
 	}

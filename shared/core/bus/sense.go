@@ -3,8 +3,10 @@ package bus
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
+	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 )
@@ -39,7 +41,7 @@ func (a Agent) Sense(ctx context.Context, call Call, limit int, waitSeconds floa
 		return Sensed{}, err
 	}
 	// A caller that has gone would never see the answer, so the cursor must not move.
-	if err := cmp.Or(s.remind(), ctx.Err()); err != nil {
+	if err := errors.Join(s.remind(), ctx.Err()); err != nil {
 		return Sensed{}, err
 	}
 	return s.Sensed, a.bus.moveCursor(ctx, call, s.advance)
@@ -60,13 +62,15 @@ type sensing struct {
 }
 
 func (s *sensing) look(claw string) error {
-	s.fetch(claws.key(claw), slots.key(claw))
-	if s.me = s.claw(claw); s.me == nil || s.me.Cursor == nil {
-		return cmp.Or(s.err, noSuchClaw(claw))
+	s.Fetch(records.Claws.Key(claw), records.Slots.Key(claw))
+	if s.me = s.Claw(claw); s.me == nil || s.me.Cursor == nil {
+		return cmp.Or(s.Err, records.NoSuchClaw(claw))
 	}
-	s.Holding = cmp.Or(s.slots(claw), new(rules.Slots)).Held.All()
-	s.findOutcomes()
-	return cmp.Or(s.err, s.findFresh())
+	s.Holding = cmp.Or(s.Slots(claw), new(rules.Slots)).Held.All()
+	if s.findOutcomes(); s.Err != nil {
+		return s.Err
+	}
+	return s.findFresh()
 }
 
 // fits takes room for a fact, or notes that there is more.
@@ -80,7 +84,7 @@ func (s *sensing) fits(f rules.Fact) bool {
 }
 
 func (s *sensing) findOutcomes() {
-	for i, h := range s.heads(s.me.Cursor.Awaited) {
+	for i, h := range s.Heads(s.me.Cursor.Awaited) {
 		id := s.me.Cursor.Awaited[i]
 		switch {
 		case h == nil, h.Mode == protocol.Broadcast && h.State.Ended() && s.Passed(h.Expiry(s.Clock)):
@@ -88,7 +92,7 @@ func (s *sensing) findOutcomes() {
 		case h.Mode == protocol.Broadcast: // any number may answer it, even after it has ended
 			s.asked = append(s.asked, id)
 		case h.State.Ended() && !s.More:
-			if f, ok := s.whole(h); ok && s.fits(f) {
+			if f, ok := s.Whole(h); ok && s.fits(f) {
 				s.Outcomes, s.settled = append(s.Outcomes, s.outcome(f)), append(s.settled, id)
 				s.told.Outcomes = append(s.told.Outcomes, id)
 			}
@@ -99,7 +103,7 @@ func (s *sensing) findOutcomes() {
 func (s *sensing) outcome(task rules.Fact) Outcome {
 	outcome := Outcome{Task: task.Show(s.Clock)}
 	for _, id := range task.ResultIDs() {
-		if result, ok := s.fact(id); ok {
+		if result, ok := s.Fact(id); ok {
 			outcome.Results, s.bytes = append(outcome.Results, result.Show(s.Clock)), s.bytes-result.ShownSize()
 		}
 	}

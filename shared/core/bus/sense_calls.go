@@ -23,14 +23,14 @@ type Call struct {
 
 // BeginCall starts a call. From now on a cancel of that name means this call, and no finished one of another session.
 func (a Agent) BeginCall(ctx context.Context, who protocol.Credentials, name CallName) (Call, error) {
-	call := rules.Call{ID: name.id(), Since: a.bus.clock().Now}
+	call := rules.Call{ID: name.id(), Since: a.bus.db.Clock().Now}
 	if name.Session != "" { // a session uses an id once, so a cancel that overtook this call can mean no other
 		call.Since = call.Since.Add(-rules.CancelWindow)
 	}
 	return transact(ctx, a.bus, func(t *tx) (Call, error) {
 		c, err := t.authenticate(who)
 		if err == nil && c.Cursor.ForgetTold(call.ID) {
-			t.saveClaw(c)
+			t.SaveClaw(c)
 		}
 		return Call{call, c}, err
 	})
@@ -42,7 +42,7 @@ func (a Agent) CancelCall(ctx context.Context, who protocol.Credentials, name Ca
 		c, err := t.authenticate(who)
 		if err == nil {
 			c.Cursor.Cancel(name.id(), t.Now)
-			t.saveClaw(c)
+			t.SaveClaw(c)
 		}
 		return err
 	})
@@ -63,13 +63,13 @@ func (a Agent) NoteRead(ctx context.Context, call Call, f *protocol.Fact) error 
 // moveCursor commits a move together with what it takes to undo it.
 func (b *Bus) moveCursor(ctx context.Context, call Call, move func(*rules.Cursor) (told rules.Telling, moved bool)) error {
 	return b.run(ctx, func(t *tx) error {
-		c := t.claw(call.claw.ID)
+		c := t.Claw(call.claw.ID)
 		if c == nil || c.Cursor.IsCancelled(call.Call) {
 			return nil
 		}
 		if told, moved := move(c.Cursor); moved {
 			c.Cursor.NoteTold(call.Call, told, t.Now)
-			t.saveClaw(c)
+			t.SaveClaw(c)
 		}
 		return nil
 	})

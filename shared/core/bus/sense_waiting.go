@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
 	"factbus/shared/store"
 )
@@ -15,7 +16,7 @@ type hitList []store.Hit
 
 func markOf(hit store.Hit) string { return rules.DeriveID("shown", hit.Sort)[:8] }
 
-func (hits hitList) pages() hitPages { return inPages(hits, 25) }
+func (hits hitList) pages() records.HitPages { return records.InPages(hits, 25) }
 
 func (s *sensing) findFresh() error {
 	filter := &s.me.Filter
@@ -24,30 +25,30 @@ func (s *sensing) findFresh() error {
 	for i, id := range s.asked {
 		answers[i] = store.Range{Index: store.ByParent, Partition: id}
 	}
-	_, answersErr := s.tell(s.walk(s.ctx, pageSize, answers...), func(f rules.Fact) bool { return f.Asker == s.me.ID })
+	_, answersErr := s.tell(s.Walk(s.Context, records.PageSize, answers...), func(f rules.Fact) bool { return f.Asker == s.me.ID })
 
 	var tasksErr error
-	s.again, tasksErr = s.tell(s.queued(s.ctx, filter, pageSize, rules.Queue.IsTask), matches)
+	s.again, tasksErr = s.tell(s.Queued(s.Context, filter, records.PageSize, rules.Queue.IsTask), matches)
 
 	isNews := func(queue rules.Queue) bool { return !queue.IsTask() }
-	_, newsErr := s.tell(s.queued(s.ctx, filter, pageSize, isNews), func(f rules.Fact) bool {
+	_, newsErr := s.tell(s.Queued(s.Context, filter, records.PageSize, isNews), func(f rules.Fact) bool {
 		return f.Asker != s.me.ID && matches(f) // its own results come with their outcomes
 	})
 	return cmp.Or(answersErr, tasksErr, newsErr)
 }
 
 // tell adds to Fresh the wanted facts of others that bear no mark. It returns the hits that are no news to the claw.
-func (s *sensing) tell(pages hitPages, wanted func(rules.Fact) bool) (known hitList, err error) {
+func (s *sensing) tell(pages records.HitPages, wanted func(rules.Fact) bool) (known hitList, err error) {
 	unmarked, known, err := s.split(pages)
 	if err != nil {
 		return nil, err
 	}
-	for facts, err := range s.facts(s.ctx, unmarked.pages(), anyHead, wanted) {
+	for facts, err := range s.Facts(s.Context, unmarked.pages(), records.AnyHead, wanted) {
 		if err != nil {
 			return nil, err
 		}
 		for _, f := range facts {
-			hit := unmarked[slices.IndexFunc(unmarked, func(hit store.Hit) bool { return hit.Key == heads.key(f.ID) })]
+			hit := unmarked[slices.IndexFunc(unmarked, func(hit store.Hit) bool { return hit.Key == records.Heads.Key(f.ID) })]
 			switch {
 			case f.Source == s.me.ID:
 				known = append(known, hit)
@@ -63,7 +64,7 @@ func (s *sensing) tell(pages hitPages, wanted func(rules.Fact) bool) (known hitL
 }
 
 // split sorts hits by whether the cursor marks them. Only the marks that it finds are kept, so the cursor does not grow.
-func (s *sensing) split(pages hitPages) (unmarked, marked hitList, err error) {
+func (s *sensing) split(pages records.HitPages) (unmarked, marked hitList, err error) {
 	for hits, err := range pages {
 		if err != nil {
 			return nil, nil, err
@@ -85,7 +86,7 @@ func (s *sensing) split(pages hitPages) (unmarked, marked hitList, err error) {
 // remind fills what room is left with tasks that are no news and can still be claimed.
 func (s *sensing) remind() error {
 	waits := func(h *rules.Head) bool { return s.me.Filter.AdmitsWaiting(h, s.Now) }
-	for facts, err := range s.facts(s.ctx, s.again[:min(len(s.again), s.room)].pages(), waits, anyFact) {
+	for facts, err := range s.Facts(s.Context, s.again[:min(len(s.again), s.room)].pages(), waits, records.AnyFact) {
 		if err != nil {
 			return err
 		}

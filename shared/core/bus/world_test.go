@@ -3,6 +3,7 @@ package bus_test
 import (
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"slices"
 	"sync"
@@ -13,7 +14,9 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"factbus/shared/core/audience"
+	"factbus/shared/core/backup"
 	"factbus/shared/core/bus"
+	"factbus/shared/core/report"
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
@@ -36,6 +39,7 @@ type failer interface {
 type world struct {
 	*bus.Bus
 	bus.Admin
+	report.Reporter
 	t      failer
 	ctx    context.Context
 	config bus.Config
@@ -75,6 +79,15 @@ func newWorld(t failer, options ...func(*world)) *world {
 func (w *world) open() {
 	w.Bus = must(bus.Open(w.ctx, w.config))
 	w.Admin = must(w.Operator().Admin())
+	w.Reporter = report.For(w.Reader)
+}
+
+func (w *world) Export(ctx context.Context, to io.Writer) error {
+	return backup.Export(ctx, w.Admin, to)
+}
+
+func (w *world) Import(ctx context.Context, from io.Reader) (backup.Counts, error) {
+	return backup.Import(ctx, w.Admin, from)
 }
 
 // Hear answers a socket's frame.

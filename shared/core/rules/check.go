@@ -12,7 +12,8 @@ import (
 	"factbus/shared/refusal"
 )
 
-// Each check returns nil or a refusal that names the field, so cmp.Or gives the first fault.
+// firstFault returns the first refusal of several checks, each of which names its field. All of them have run.
+func firstFault(faults ...error) error { return cmp.Or(faults...) }
 
 func invalid(format string, args ...any) error { return refusal.New(refusal.Invalid, format, args...) }
 

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"crypto/subtle"
 	"time"
@@ -51,7 +50,7 @@ func NewClaw(r protocol.ConnectRequest, id, token string, now Time) (*Claw, erro
 			MaxClaims:   orDefault(r.MaxClaims, 1),
 			TokenHash:   hashSecret(token),
 			ConnectedAt: now,
-		}, cmp.Or(
+		}, firstFault(
 			CheckName("name", r.Name),
 			checkLength("description", r.Description, protocol.MaxTextBytes),
 			checkAtLeast("max_concurrent_claims", r.MaxClaims, 1),

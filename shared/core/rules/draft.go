@@ -37,7 +37,7 @@ func CheckDraft(d protocol.Draft, source string) (Draft, error) {
 	}
 	payload, payloadErr := CheckObject("payload", d.Payload)
 	d.Payload = payload
-	return Draft{d, source}, cmp.Or(
+	return Draft{d, source}, firstFault(
 		CheckName("fact_type", d.Type),
 		payloadErr,
 		checkChoice("semantic_kind", protocol.Kinds, d.Kind),

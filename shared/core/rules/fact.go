@@ -127,7 +127,7 @@ func (h *Head) Deadline(clock Clock) Time {
 	}
 }
 
-// NeedsPropagation reports whether the fact has ended and others have yet to feel it.
+// NeedsPropagation reports whether the fact has ended, but its joins are not yet woken or its descendants not yet cancelled.
 func (h *Head) NeedsPropagation() bool {
 	return h.State.Ended() && (h.JoinsWoken < h.Joins || h.CancellingSince != 0)
 }

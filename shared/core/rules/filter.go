@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -15,7 +14,7 @@ type Filter protocol.Filter
 // CheckNewFilter is CheckFilter, and also bounds what matching may cost, since every publish pays that.
 func CheckNewFilter(f protocol.Filter) (Filter, error) {
 	filter, err := CheckFilter(f)
-	return filter, cmp.Or(err, checkGlobs("fact_type_patterns", f.TypePatterns), checkGlobs("subject_key_patterns", f.SubjectKeyPatterns))
+	return filter, firstFault(err, checkGlobs("fact_type_patterns", f.TypePatterns), checkGlobs("subject_key_patterns", f.SubjectKeyPatterns))
 }
 
 func checkGlobs(field string, patterns []string) error {
@@ -42,7 +41,7 @@ func CheckFilter(f protocol.Filter) (Filter, error) {
 	if r := f.PriorityRange; len(r) != 2 || r[0] < 0 || r[0] > r[1] || r[1] > lowestPriority {
 		return Filter{}, invalid("priority_range must be [low, high] with 0 <= low <= high <= %d", lowestPriority)
 	}
-	return Filter(f), cmp.Or(
+	return Filter(f), firstFault(
 		checkWords("capability_offer", f.CapabilityOffer),
 		checkWords("domain_interests", f.DomainInterests),
 		checkWords("fact_type_patterns", f.TypePatterns),

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -19,7 +18,7 @@ type Steps struct {
 // CheckSteps validates the span of a history.
 func CheckSteps(seconds, count *int, now Time) (Steps, error) {
 	const day, mostSteps = 86_400, 240
-	if err := cmp.Or(checkRange("step_seconds", seconds, 1, day), checkRange("steps", count, 1, mostSteps)); err != nil {
+	if err := firstFault(checkRange("step_seconds", seconds, 1, day), checkRange("steps", count, 1, mostSteps)); err != nil {
 		return Steps{}, err
 	}
 	s := Steps{Length: time.Duration(orDefault(seconds, 60)) * time.Second, Count: orDefault(count, 60)}

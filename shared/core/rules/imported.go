@@ -2,7 +2,6 @@ package rules
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"slices"
 
@@ -20,13 +19,13 @@ func checkIDs(field string, ids ...string) error {
 
 // CheckImported validates a key.
 func (k *Key) CheckImported() error {
-	return cmp.Or(checkIDs("key_id", k.ID), checkChoice("role", protocol.Roles, k.Role), checkRange("the length of hash", new(len(k.Hash)), sha256.Size, sha256.Size))
+	return firstFault(checkIDs("key_id", k.ID), checkChoice("role", protocol.Roles, k.Role), checkRange("the length of hash", new(len(k.Hash)), sha256.Size, sha256.Size))
 }
 
 // CheckImported validates a claw.
 func (c *Claw) CheckImported() (err error) {
 	c.Filter, err = CheckFilter(protocol.Filter(c.Filter))
-	return cmp.Or(checkIDs("claw_id", c.ID), CheckName("name", c.Name), checkAtLeast("max_concurrent_claims", &c.MaxClaims, 1), err)
+	return firstFault(checkIDs("claw_id", c.ID), CheckName("name", c.Name), checkAtLeast("max_concurrent_claims", &c.MaxClaims, 1), err)
 }
 
 // CheckImported validates a fact, and works out again what follows from the rest.
@@ -40,7 +39,7 @@ func (f *Fact) CheckImported() (err error) {
 	}, f.Source)
 	f.Payload = d.Payload
 	f.Derive()
-	return cmp.Or(
+	return firstFault(
 		checkIDs("fact_id", f.ID),
 		checkIDs("source_claw_id", f.Source),
 		err,

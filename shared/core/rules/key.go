@@ -28,7 +28,7 @@ func KeyID(secret string) string { return DeriveID("key", secret) }
 // NewKey validates a request for a key.
 func NewKey(r protocol.KeyRequest, secret string, now Time) (*Key, error) {
 	key := &Key{ID: KeyID(secret), Name: r.Name, Role: cmp.Or(r.Role, protocol.Agent), Hash: hashSecret(secret), CreatedAt: now}
-	return key, cmp.Or(checkWord("name", key.Name), checkChoice("role", protocol.Roles, key.Role))
+	return key, firstFault(checkWord("name", key.Name), checkChoice("role", protocol.Roles, key.Role))
 }
 
 // CheckRole refuses a role that does not include the one needed. The empty role includes none.

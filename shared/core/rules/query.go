@@ -19,7 +19,7 @@ func CheckQuery(q protocol.Query) (Query, error) {
 	q.State = cmp.Or(aliases[q.State], q.State)
 	limit, err := CheckLimit(q.Limit, defaultQueryLimit)
 	q.Limit = &limit
-	return Query(q), cmp.Or(
+	return Query(q), firstFault(
 		err,
 		checkWord("fact_type", q.Type),
 		checkChoice("state", protocol.ListedStates, cmp.Or(q.State, protocol.Published)),
@@ -60,7 +60,7 @@ func CheckCleanup(r protocol.CleanupRequest) (protocol.CleanupRequest, error) {
 	if len(r.States) == 0 {
 		r.States = ended
 	}
-	return r, cmp.Or(
+	return r, firstFault(
 		checkChoice("fact_states", ended, r.States...),
 		checkAtLeast("older_than_seconds", &r.OlderThanSeconds, 0),
 		checkAtLeast("keep_most_recent", &r.KeepMostRecent, 0),

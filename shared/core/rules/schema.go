@@ -17,7 +17,7 @@ func CheckSchema(factType string, r protocol.SchemaRequest) (protocol.SchemaRequ
 	var err error
 	r.Schema, err = CheckObject("schema", r.Schema)
 	r.Version = cmp.Or(r.Version, defaultSchemaVersion)
-	return r, cmp.Or(err, CheckName("fact_type", factType), CheckName("version", r.Version), checkLength("description", r.Description, protocol.MaxTextBytes))
+	return r, firstFault(err, CheckName("fact_type", factType), CheckName("version", r.Version), checkLength("description", r.Description, protocol.MaxTextBytes))
 }
 
 // CompareVersions orders schema versions by their dotted numbers, so that 1.10 follows 1.9.

@@ -18,7 +18,7 @@ type meter struct{ left int }
 type outOfSteps struct{}
 
 // validate reports false if it ran out of steps.
-func (m *meter) validate(s *jsonschema.Schema, value any, steps int) (verdict error, finished bool) { //nolint:revive,staticcheck // the error is the answer
+func (m *meter) validate(s *jsonschema.Schema, value any, steps int) (verdict error, finished bool) { //nolint:revive // the error is the answer
 	defer func() {
 		if cause := recover(); cause != nil && cause != (outOfSteps{}) {
 			panic(cause)

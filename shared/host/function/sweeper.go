@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"factbus/shared/core/bus"
+	"factbus/shared/core/records"
 )
 
 // Sweeper looks at the deadlines that are due, and meanwhile removes what is old. The next call goes on where one runs out of time.
@@ -19,7 +19,7 @@ func Sweeper() {
 			}
 			agreed = true
 		}
-		if err := h.bus.Upgrade(ctx); errors.Is(err, bus.ErrImporting) {
+		if err := h.bus.Upgrade(ctx); errors.Is(err, records.ErrImporting) {
 			return struct{}{}, nil
 		} else if err != nil {
 			return struct{}{}, err

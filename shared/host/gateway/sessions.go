@@ -115,7 +115,7 @@ func (s *Sockets) Prune(ctx context.Context, now time.Time) (failure error) {
 	for hits, err := range store.Walk(ctx, s.store, 100, old) {
 		failure = cmp.Or(failure, err)
 		for _, hit := range hits {
-			failure = cmp.Or(failure, s.Forget(ctx, strings.TrimPrefix(string(hit.Key), socketPrefix)))
+			failure = errors.Join(failure, s.Forget(ctx, strings.TrimPrefix(string(hit.Key), socketPrefix)))
 		}
 	}
 	return failure

@@ -1,7 +1,6 @@
 package pebblestore
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -25,20 +24,20 @@ func (s *Store) write(updates []update, tallies []byte) error {
 	err := batch.Set([]byte(talliesKey), tallies, nil)
 	for _, u := range updates {
 		if key = appendRecordKey(key[:0], u.key); u.after == absent {
-			err = cmp.Or(err, batch.DeleteSized(key, uint32(len(u.before.Value)), nil))
+			err = errors.Join(err, batch.DeleteSized(key, uint32(len(u.before.Value)), nil))
 			s.disk.freed.Add(int64(len(u.before.Value) + entryOverhead))
 		} else {
 			value = u.after.appendTo(value[:0])
-			err = cmp.Or(err, batch.Set(key, value, nil))
+			err = errors.Join(err, batch.Set(key, value, nil))
 		}
 	}
 	for _, m := range moves {
 		if key = appendEntryKey(key[:0], *m.Entry); m.leaves {
 			// An entry is set once before it is deleted, so the two can cancel out and leave no tombstone.
-			err = cmp.Or(err, batch.SingleDelete(key, nil))
+			err = errors.Join(err, batch.SingleDelete(key, nil))
 		} else {
 			value = append(value[:0], m.record...)
-			err = cmp.Or(err, batch.Set(key, value, nil))
+			err = errors.Join(err, batch.Set(key, value, nil))
 		}
 	}
 	if err == nil {

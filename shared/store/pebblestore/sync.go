@@ -1,8 +1,6 @@
 package pebblestore
 
 import (
-	"cmp"
-
 	"github.com/fxamacker/cbor/v2"
 )
 
@@ -24,7 +22,10 @@ func (s *Store) syncGroups() {
 		tallies, err := cbor.Marshal(s.tallies)
 		s.mu.Unlock()
 
-		if err = cmp.Or(err, s.write(g.updates, tallies)); err != nil {
+		if err == nil {
+			err = s.write(g.updates, tallies)
+		}
+		if err != nil {
 			s.fail(err)
 			return
 		}

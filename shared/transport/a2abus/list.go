@@ -9,6 +9,7 @@ import (
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
+	"factbus/shared/core/report"
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
@@ -74,7 +75,7 @@ func (a agent) recent(ctx context.Context, contextID string) ([]*protocol.Fact, 
 	if contextID != "" {
 		query.Type = a.threadOf(contextID)
 	}
-	page, err := a.as.Query(ctx, query)
+	page, err := report.For(a.as.Reader).Query(ctx, query)
 	if err != nil || !rules.IsID(contextID) {
 		return page.Items, err
 	}

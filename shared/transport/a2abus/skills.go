@@ -9,6 +9,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
 	"factbus/shared/core/bus"
+	"factbus/shared/core/report"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
@@ -17,7 +18,7 @@ import (
 func liveSkills(ctx context.Context, reader bus.Reader, only string) ([]protocol.Skill, error) {
 	var claws []protocol.Claw
 	for cursor, more := "", true; more; more = cursor != "" {
-		page, err := reader.Claws(ctx, cursor)
+		page, err := report.For(reader).Claws(ctx, cursor)
 		if err != nil {
 			return nil, err
 		}
@@ -36,7 +37,7 @@ func liveSkills(ctx context.Context, reader bus.Reader, only string) ([]protocol
 // skillFor returns the skill that a message goes to: the one that it names, or else the only one. It is NotFound if that is not live.
 func skillFor(ctx context.Context, reader bus.Reader, name string) (string, error) {
 	if name != "" {
-		_, err := reader.Offering(ctx, name)
+		_, err := report.For(reader).Offering(ctx, name)
 		if refusal.CodeOf(err) == refusal.NotFound {
 			_, err = liveSkills(ctx, reader, name) // to say what is on offer
 		}

@@ -3,6 +3,7 @@ package mcpbus
 import (
 	"cmp"
 
+	"factbus/shared/core/report"
 	"factbus/shared/protocol"
 )
 
@@ -17,7 +18,7 @@ func (c caller) query(in queryArguments) (any, error) {
 		return c.read(in.ID, min(in.WaitSeconds, protocol.MaxWaitSeconds))
 	}
 	in.Limit = cmp.Or(in.Limit, new(20))
-	page, err := c.agent.Query(c.ctx, in.Query)
+	page, err := report.For(c.agent.Reader).Query(c.ctx, in.Query)
 	listed := struct {
 		Count int     `json:"count"`
 		Facts []brief `json:"facts"`

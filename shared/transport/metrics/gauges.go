@@ -6,7 +6,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"factbus/shared/core/bus"
+	"factbus/shared/core/report"
 	"factbus/shared/protocol"
 )
 
@@ -15,7 +15,7 @@ const namespace = "factbus"
 // mostTypes bounds the series that agents can create by inventing types. The rest share the empty label, which no type has.
 const mostTypes = 100
 
-func readGauges(ctx context.Context, b bus.Reader) (prometheus.Gatherer, error) {
+func readGauges(ctx context.Context, b report.Reporter) (prometheus.Gatherer, error) {
 	stats, err := b.Stats(ctx)
 	if err != nil {
 		return nil, err

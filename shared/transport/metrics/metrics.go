@@ -8,13 +8,13 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"factbus/shared/core/bus"
+	"factbus/shared/core/report"
 	"factbus/shared/transport/rest"
 )
 
 // Route serves the gauges of a bus, and whatever else is given.
 func Route(also ...prometheus.Gatherer) rest.Route {
-	serve := func(b bus.Reader, w http.ResponseWriter, r *http.Request) error {
+	serve := func(b report.Reporter, w http.ResponseWriter, r *http.Request) error {
 		gauges, err := readGauges(r.Context(), b)
 		if err != nil {
 			return err
@@ -23,5 +23,5 @@ func Route(also ...prometheus.Gatherer) rest.Route {
 		promhttp.HandlerFor(append(prometheus.Gatherers{gauges}, also...), promhttp.HandlerOpts{DisableCompression: true}).ServeHTTP(w, r)
 		return nil
 	}
-	return rest.Route{Pattern: "GET /metrics", Function: "metrics", Endpoint: rest.Large(rest.Streaming(rest.AsReader, serve))}
+	return rest.Route{Pattern: "GET /metrics", Function: "metrics", Endpoint: rest.Large(rest.Streaming(rest.AsReporter, serve))}
 }

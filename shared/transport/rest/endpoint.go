@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"factbus/shared/core/bus"
+	"factbus/shared/core/report"
 	"factbus/shared/protocol"
 	"factbus/shared/support/jsonio"
 )
@@ -41,7 +42,7 @@ func ok[T any](body T, err error) (answer, error) {
 	return answer{status: http.StatusOK, body: body}, err
 }
 
-func paged[T any](page bus.Page[T], err error) (answer, error) {
+func paged[T any](page report.Page[T], err error) (answer, error) {
 	return answer{status: http.StatusOK, body: page.Items, next: page.Next}, err
 }
 

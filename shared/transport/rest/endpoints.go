@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"factbus/shared/core/bus"
+	"factbus/shared/core/report"
 	"factbus/shared/protocol"
 	"factbus/shared/support/jsonio"
 )
@@ -48,15 +49,15 @@ var fact = giving[protocol.Fact](calling(AsReader, func(ctx context.Context, b b
 	return ok(b.Fact(ctx, r.id, wait))
 }), Parameter{"wait_seconds", "number", "Answer when the fact has ended, or after this long; at most 20"})
 
-var tree = giving[[]protocol.Fact](Large(calling(AsReader, func(ctx context.Context, b bus.Reader, r request) (answer, error) {
+var tree = giving[[]protocol.Fact](Large(calling(AsReporter, func(ctx context.Context, b report.Reporter, r request) (answer, error) {
 	return paged(b.Tree(ctx, r.id, r.query.Get("cursor")))
 })), Cursor)
 
-var claws = giving[[]protocol.Claw](Large(calling(AsReader, func(ctx context.Context, b bus.Reader, r request) (answer, error) {
+var claws = giving[[]protocol.Claw](Large(calling(AsReporter, func(ctx context.Context, b report.Reporter, r request) (answer, error) {
 	return paged(b.Claws(ctx, r.query.Get("cursor")))
 })), Cursor)
 
-var activity = giving[protocol.Activity](calling(AsReader, func(ctx context.Context, b bus.Reader, r request) (answer, error) {
+var activity = giving[protocol.Activity](calling(AsReporter, func(ctx context.Context, b report.Reporter, r request) (answer, error) {
 	limit, err := r.whole("limit")
 	if err != nil {
 		return answer{}, err
@@ -74,7 +75,7 @@ var validate = giving[protocol.Validation](decoding(AsReader, func(ctx context.C
 	return ok(b.Validate(ctx, r.id, r.query.Get("version"), in))
 }), schemaVersion)
 
-var history = giving[protocol.History](Large(calling(AsReader, func(ctx context.Context, b bus.Reader, r request) (answer, error) {
+var history = giving[protocol.History](Large(calling(AsReporter, func(ctx context.Context, b report.Reporter, r request) (answer, error) {
 	seconds, secondsErr := r.whole("step_seconds")
 	steps, stepsErr := r.whole("steps")
 	if err := cmp.Or(secondsErr, stepsErr); err != nil {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"factbus/shared/core/bus"
+	"factbus/shared/core/report"
 	"factbus/shared/protocol"
 )
 
@@ -22,7 +22,7 @@ var queryParameters = []Parameter{
 }
 
 // list makes an endpoint of an operation that takes a query.
-func list[As any](role Role[As], operation func(As, context.Context, protocol.Query) (bus.Page[*protocol.Fact], error)) Endpoint {
+func list[As any](role Role[As], operation func(As, context.Context, protocol.Query) (report.Page[*protocol.Fact], error)) Endpoint {
 	return giving[[]protocol.Fact](Large(calling(role, func(ctx context.Context, b As, r request) (answer, error) {
 		confidence, confidenceErr := r.number("min_confidence")
 		exclude, excludeErr := r.boolean("exclude_superseded")

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"factbus/shared/core/bus"
+	"factbus/shared/core/report"
 	"factbus/shared/protocol"
 )
 
@@ -23,23 +24,23 @@ func Routes() []Route {
 	return append(batchable(), []Route{
 		{"POST /batch", "batch", "Run up to 100 writes on facts", batch(batchable())},
 		{"POST /claims/next", "next", "Claim the most urgent fact that matches", next},
-		{"GET /facts", "query", "List facts, newest first", list(AsReader, bus.Reader.Query)},
+		{"GET /facts", "query", "List facts, newest first", list(AsReporter, report.Reporter.Query)},
 		{"GET /facts/{id}", "query", "Read a fact, or wait for its end", fact},
 		{"GET /facts/{id}/tree", "query", "List a fact and its descendants", tree},
-		{"GET /facts/{id}/why", "status", "Explain why a fact waits", Large(withID(AsReader, bus.Reader.Why))},
+		{"GET /facts/{id}/why", "status", "Explain why a fact waits", Large(withID(AsReporter, report.Reporter.Why))},
 
 		{"POST /claws/connect", "connect", "Register a claw", withBody(AsAgent, bus.Agent.Connect)},
 		{"POST /claws/{id}/disconnect", "disconnect", "Retire a claw", withIDAndBody(AsAgent, disconnect)},
 		{"POST /claws/{id}/heartbeat", "heartbeat", "Note that a claw is alive", withID(AsAgent, bus.Agent.Heartbeat)},
 
 		{"GET /health", "status", "Check that the bus answers", health},
-		{"GET /stats", "status", "Count facts and claws", plain(AsReader, bus.Reader.Stats)},
+		{"GET /stats", "status", "Count facts and claws", plain(AsReporter, report.Reporter.Stats)},
 		{"GET /claws", "status", "List the claws", claws},
-		{"GET /capabilities/{id}", "status", "Find a live claw that offers a capability", withID(AsReader, bus.Reader.Offering)},
+		{"GET /capabilities/{id}", "status", "Find a live claw that offers a capability", withID(AsReporter, report.Reporter.Offering)},
 		{"GET /whoami", "status", "Show the name and role of the key", plain(AsReader, bus.Reader.Identity)},
-		{"GET /overview", "status", "Show the work in hand, and what needs attention", Large(plain(AsReader, bus.Reader.Overview))},
+		{"GET /overview", "status", "Show the work in hand, and what needs attention", Large(plain(AsReporter, report.Reporter.Overview))},
 		{"GET /history", "status", "Show throughput and waiting time, step by step", history},
-		{"GET /claws/{id}", "status", "Read a claw, with the facts that it holds", withID(AsReader, bus.Reader.Claw)},
+		{"GET /claws/{id}", "status", "Read a claw, with the facts that it holds", withID(AsReporter, report.Reporter.Claw)},
 		{"GET /claws/{id}/activity", "status", "List what a claw did lately", activity},
 
 		{"GET /schemas", "schemas", "List the schemas' versions", plain(AsReader, bus.Reader.Schemas)},
@@ -47,13 +48,13 @@ func Routes() []Route {
 		{"POST /schemas/{id}/validate", "schemas", "Check a payload against a type's schema", validate},
 		{"PUT /schemas/{id}", "schemas", "Register a version of a type's schema", withIDAndBody(AsAdmin, bus.Admin.PutSchema)},
 
-		{"GET /admin/dead-letter", "admin", "List the facts that died undone", list(AsAdmin, bus.Admin.DeadLetters)},
+		{"GET /admin/dead-letter", "admin", "List the facts that died undone", list(asAdminReporter, report.Reporter.DeadLetters)},
 		{"POST /admin/facts/{id}/redispatch", "admin", "Bring a dead fact back", withID(AsAdmin, bus.Admin.Redispatch)},
 		{"DELETE /admin/facts/{id}", "admin", "Delete a fact", withID(AsAdmin, bus.Admin.Delete)},
 		{"POST /admin/facts/cleanup", "admin", "Delete ended facts", withBody(AsAdmin, bus.Admin.Cleanup)},
 		{"POST /admin/claws/{id}/isolate", "admin", "Isolate a claw", withID(AsAdmin, bus.Admin.Isolate)},
 		{"POST /admin/claws/{id}/restore", "admin", "Restore a claw", withID(AsAdmin, bus.Admin.Restore)},
-		{"GET /admin/metrics", "admin", "Show how well the bus keeps up", plain(AsAdmin, bus.Admin.Metrics)},
+		{"GET /admin/metrics", "admin", "Show how well the bus keeps up", plain(asAdminReporter, report.Reporter.Metrics)},
 		{"GET /admin/keys", "admin", "List the keys", plain(AsAdmin, bus.Admin.Keys)},
 		{"POST /admin/keys", "admin", "Make a key", withBody(AsAdmin, bus.Admin.CreateKey)},
 		{"DELETE /admin/keys/{id}", "admin", "Revoke a key", withID(AsAdmin, bus.Admin.RevokeKey)},

@@ -1,0 +1,140 @@
+package bus
+
+import (
+	"context"
+	"errors"
+
+	"factbus/shared/core/audience"
+	"factbus/shared/core/records"
+	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
+	"factbus/shared/store"
+)
+
+// Announce turns changes into events, and returns the followUps that follow from them. It writes nothing.
+// Changes may come twice, and in any order across keys.
+func (b *Bus) Announce(ctx context.Context, changes []store.Change) (FollowUps, error) {
+	listeners, err := b.sockets.Audience(ctx)
+	if err != nil {
+		return nil, err
+	}
+	a := announcement{tx: b.beginList(ctx), listeners: listeners, watchers: listeners.Of(protocol.Watcher), followUps: FollowUps{}}
+	a.hearsAll = len(a.watchers) > 0 || b.waiters.wantWork()
+	for _, change := range changes {
+		if err := a.read(change); err != nil {
+			// It would fail again, and the sweeper finds any followUp that it held.
+			b.log.Error("skipped a change", "error", err)
+		}
+	}
+	a.tellFacts()
+	if a.Err != nil {
+		return nil, a.Err
+	}
+	err = b.sockets.Post(ctx, a.deliveries)
+	a.meterFanOut()
+	return a.followUps, errors.Join(err, records.Each(a.hangUps, func(s *audience.Subscriber) error { return b.sockets.Close(ctx, s.Socket) }))
+}
+
+// An announcement gathers what follows from one batch of changes.
+type announcement struct {
+	*tx
+	listeners *audience.Audience
+	watchers  []*audience.Subscriber
+	hearsAll  bool // somebody may want any fact, whatever its queue
+
+	moved      []rules.Change // of facts whose bodies have yet to be read
+	deliveries []Delivery
+	hangUps    []*audience.Subscriber
+	followUps  FollowUps
+}
+
+func (a *announcement) read(change store.Change) error {
+	if _, ok := records.Heads.ID(change.Key); ok && change.New != nil {
+		return a.readHead(change)
+	}
+	if id, ok := records.Claws.ID(change.Key); ok {
+		return a.readClaw(id, change)
+	}
+	if id, ok := records.Keys.ID(change.Key); ok && change.New == nil {
+		a.hangUpKey(id)
+	}
+	if change.Key == records.KeyringKey {
+		a.hangUpKey("")
+	}
+	return nil
+}
+
+func (a *announcement) hangUpKey(id string) {
+	for _, s := range a.listeners.All() {
+		if s.Key == id {
+			a.hangUps = append(a.hangUps, s)
+		}
+	}
+}
+
+func (a *announcement) readClaw(id string, change store.Change) error {
+	subscribers := a.listeners.Of(id)
+	if change.New == nil {
+		a.hangUps = append(a.hangUps, subscribers...)
+	}
+	if len(subscribers)+len(a.watchers) == 0 {
+		return nil
+	}
+	before, oldErr := records.Decode[rules.Claw](change.Key, change.Old)
+	after, newErr := records.Decode[rules.Claw](change.Key, change.New)
+	if err := errors.Join(oldErr, newErr); err != nil || before.State == after.State {
+		return err
+	}
+	if before.State == "" || after.State == "" { // that a claw came or went is news only to watchers
+		subscribers = nil
+	}
+	detail := protocol.Transition{Old: string(before.State), New: string(after.State)}
+	a.deliver(protocol.Event{Type: protocol.ClawStateChanged, ClawID: id, Detail: detail}, append(subscribers, a.watchers...))
+	return nil
+}
+
+func (a *announcement) readHead(change store.Change) error {
+	after, err := records.Decode[rules.Head](change.Key, change.New)
+	if err != nil {
+		return err
+	}
+	if after.State.Ended() {
+		a.waiters.wakeEnded(after.ID)
+	}
+	heard := a.mayBeHeard(after)
+	if !heard && !after.NeedsPropagation() {
+		return nil
+	}
+	before, err := records.Decode[rules.Head](change.Key, change.Old)
+	if err != nil {
+		return err
+	}
+	a.noteFollowUps(before, after)
+	if moved := (rules.Change{Before: rules.Fact{Head: before}, After: rules.Fact{Head: after}}); len(a.watchers) > 0 || heard && len(moved.Notices()) > 0 {
+		a.moved = append(a.moved, moved)
+	}
+	return nil
+}
+
+// mayBeHeard spares reading the rest of a fact that no socket is near. After a second claim the head no longer names every holder.
+func (a *announcement) mayBeHeard(h *rules.Head) bool {
+	if a.hearsAll || a.listeners.Len() == 0 {
+		return a.hearsAll
+	}
+	queue, known := a.KnownQueue(h.QueueID)
+	return !known || h.Attempt > 1 || len(a.listeners.Near(queue, h.Source, h.Holder, h.Asker)) > 0
+}
+
+func (a *announcement) noteFollowUps(before, after *rules.Head) {
+	if after.NeedsPropagation() && !before.NeedsPropagation() {
+		a.followUps[followUp{propagate, after.ID}] = struct{}{}
+	}
+	if a.policy.Paced && after.IsTask() && after.State == protocol.Published && after.OfferedTo == "" {
+		a.followUps[followUp{placeTask, after.ID}] = struct{}{}
+	}
+	for _, claw := range rules.SlotsTouched(before, after) {
+		if claw != after.HeldBy() && claw != after.OfferedTo && len(a.listeners.Of(claw)) > 0 {
+			a.followUps[followUp{fillSlot, claw}] = struct{}{}
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package bus
+
+import (
+	"slices"
+
+	"factbus/shared/core/audience"
+	"factbus/shared/core/records"
+	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
+	"factbus/shared/store"
+	"factbus/shared/support/jsonio"
+)
+
+// tellFacts reads the bodies of the facts that moved, and encodes each event once for all who hear it.
+func (a *announcement) tellFacts() {
+	var needed []store.Key
+	for _, change := range a.moved {
+		a.recallBody(change.After.Head)
+		needed = append(needed, records.RestKeys(change.After.Head)...)
+	}
+	a.Fetch(needed...)
+	for _, change := range a.moved {
+		var ok bool
+		if change.After, ok = a.Whole(change.After.Head); !ok {
+			a.Fact(change.After.ID) // fails the batch, to come again, unless the fact was really deleted
+			continue
+		}
+		a.rememberBody(change.After)
+		a.RememberQueue(change.After)
+		change.Before.Body = change.After.Body
+		a.waiters.wakeMatching(change.After, a.Now)
+		for _, notice := range change.Notices() {
+			a.tell(change, notice)
+		}
+		a.tellWatchers(change)
+	}
+}
+
+// A bodyID has the sequence number because a fact's id may come again, with another body, once it has been removed.
+type bodyID struct {
+	fact     string
+	sequence int64
+}
+
+// recallBody spares paying to read a task's body again for its claim and for its end.
+func (t *tx) recallBody(h *rules.Head) {
+	if body, ok := t.announced.Get(bodyID{h.ID, h.Sequence}); ok {
+		t.Recall(records.Bodies.Key(h.ID), body)
+	}
+}
+
+func (t *tx) rememberBody(f rules.Fact) {
+	if f.IsTask() && t.Store.Traits().Billed {
+		t.announced.Add(bodyID{f.ID, f.Sequence}, f.Body)
+	}
+}
+
+func (a *announcement) tell(change rules.Change, n rules.Notice) {
+	told := slices.DeleteFunc(a.listeners.Near(change.After.Queue(), n.Told...), func(s *audience.Subscriber) bool {
+		return !change.Reaches(n, s.Claw, &s.Filter, a.policy, a.Now)
+	})
+	if len(told) > 0 {
+		a.deliver(protocol.Event{Type: n.Type, Fact: change.After.Show(a.Clock), ClawID: n.ClawID, Detail: n.Detail}, told)
+	}
+}
+
+func (a *announcement) deliver(event protocol.Event, to []*audience.Subscriber) {
+	event.Timestamp = a.Now.Seconds()
+	delivery := Delivery{Frame: jsonio.Encode(event), Sockets: make([]string, len(to))}
+	for i, s := range to {
+		delivery.Sockets[i] = s.Socket
+	}
+	a.deliveries = append(a.deliveries, delivery)
+}

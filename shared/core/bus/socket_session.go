@@ -1,0 +1,75 @@
+package bus
+
+import (
+	"context"
+
+	"factbus/shared/core/audience"
+	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
+)
+
+// Session is an open socket. Its home keeps it from one frame to the next.
+type Session struct {
+	Socket string `cbor:"1,keyasint"`
+	Claw   string `cbor:"2,keyasint"`
+	Key    string `cbor:"3,keyasint,omitempty"` // the id of the key that opened it
+	// Onlooker is set for a watcher and for a reader's key, whose socket is no sign that the claw is alive.
+	Onlooker bool `cbor:"4,keyasint,omitempty"`
+}
+
+// OpenSession checks that a socket may be opened for a claw, or for a watcher.
+func (rd Reader) OpenSession(ctx context.Context, socket, claw string) (Session, error) {
+	return transact(ctx, rd.bus, func(t *tx) (Session, error) {
+		_, err := t.owner(claw)
+		onlooker := rd.identity.Role == protocol.Reader || claw == protocol.Watcher
+		return Session{Socket: socket, Claw: claw, Key: rd.identity.KeyID, Onlooker: onlooker}, err
+	})
+}
+
+// KeepAlive notes that a socket's claw is alive.
+func (rd Reader) KeepAlive(ctx context.Context, s Session) error {
+	_, err := rd.bus.present(ctx, s)
+	return err
+}
+
+// Subscribe adds a socket to the audience, with its claw's own filter if none is asked for, and sends it the reply.
+func (rd Reader) Subscribe(ctx context.Context, s Session, asked *protocol.Filter, reply []byte) (*audience.Subscriber, error) {
+	claw, err := rd.bus.present(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	subscriber := &audience.Subscriber{Socket: s.Socket, Claw: s.Claw, Key: s.Key, Filter: claw.Filter, Since: rd.bus.db.Clock().Now}
+	if asked != nil {
+		if subscriber.Filter, err = rules.CheckNewFilter(*asked); err != nil {
+			return nil, err
+		}
+	}
+	return subscriber, rd.bus.join(ctx, s, subscriber, reply)
+}
+
+// join looks again afterwards, since a key or a claw that went just before the socket joined the audience has not closed it.
+func (b *Bus) join(ctx context.Context, s Session, subscriber *audience.Subscriber, reply []byte) error {
+	if err := b.sockets.Subscribe(ctx, subscriber, reply); err != nil {
+		return err
+	}
+	if _, err := b.Reauthorize(ctx, s); err != nil {
+		return err
+	}
+	_, err := b.present(ctx, s)
+	return err
+}
+
+// present returns the session's claw, and notes that it is alive and has a socket.
+func (b *Bus) present(ctx context.Context, s Session) (*rules.Claw, error) {
+	return transact(ctx, b, func(t *tx) (*rules.Claw, error) {
+		c, err := t.owner(s.Claw)
+		if err != nil || s.Onlooker {
+			return c, err
+		}
+		if !c.HadSocket {
+			c.HadSocket, c.Fresh = true, 0
+		}
+		t.touch(c)
+		return c, nil
+	})
+}

@@ -1,0 +1,68 @@
+// Package records is the bus's data in a Store: where each record lies, how one attempt reads and commits several,
+// and what must be written together. It decides nothing about who may do what, and sends no event.
+package records
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/time/rate"
+
+	"factbus/shared/core/rules"
+	"factbus/shared/store"
+)
+
+// Config says how records are kept. All but Moved are required.
+type Config struct {
+	Store store.Store
+	Now   func() time.Time
+	Log   *slog.Logger
+	// KeepClaws is how long a silent claw is kept, and DownAfter how long may pass between two calls of NoteRunning.
+	KeepClaws, DownAfter time.Duration
+	// Moved is told of each committed step of a fact.
+	Moved func(ctx context.Context, before, after *rules.Head)
+}
+
+// DB is safe for concurrent use.
+type DB struct {
+	*process
+	Store store.Store
+}
+
+// process is what all the views of a DB share.
+type process struct {
+	Secret []byte // signs the facts
+
+	config      Config
+	uptime      atomic.Pointer[notedUptime] // nil in a process that does not call NoteRunning
+	sequence    atomic.Int64
+	knownQueues *lru.Cache[string, rules.Queue] // by id, which always means the same queue
+	queueList   atomic.Pointer[queueList]
+	damageLog   rate.Sometimes
+}
+
+// Open prepares an empty store, or checks that this build can read a used one.
+func Open(ctx context.Context, config Config) (*DB, error) {
+	knownQueues, _ := lru.New[string, rules.Queue](50_000) // it fails only on a size under 1
+	db := &DB{Store: config.Store, process: &process{config: config, knownQueues: knownQueues, damageLog: rate.Sometimes{First: 10, Interval: time.Minute}}}
+	return db, db.openFormat(ctx)
+}
+
+// Restart readies the records of a bus that was down until now.
+func (db *DB) Restart(ctx context.Context) error {
+	if err := db.resumeSequence(ctx); err != nil {
+		return err
+	}
+	if err := db.Upgrade(ctx); err != nil {
+		return err
+	}
+	err := db.saveUptime(ctx, rules.Uptime.Restarted)
+	if errors.Is(err, store.ErrFull) { // reads can be served meanwhile, and the outage goes on until there is room
+		return nil
+	}
+	return err
+}
