@@ -1,119 +1,58 @@
 package bus_test
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/fxamacker/cbor/v2"
+	"golang.org/x/sync/errgroup"
 	"pgregory.net/rapid"
 
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 	"factbus/shared/store"
-	"factbus/shared/store/storetest"
 )
 
-// chaos is a world in which calls to the store fail, answers are lost, and the feed repeats, reorders and drops.
+// chaos is a world in which operations overlap, calls to the store fail, answers are lost,
+// and the feed repeats, reorders and drops.
 type chaos struct {
 	*world
-	random *rand.Rand
-	facts  []string          // those acknowledged
-	done   map[string]string // who was told that it resolved each
-	fed    []store.Change
+
+	mu    sync.Mutex
+	facts []string          // those acknowledged
+	done  map[string]string // who was told that it resolved each
+
+	feeding sync.Mutex // world.changes takes one caller at a time
+	fed     []store.Change
 }
 
+// The seed fixes each actor's dice but not the order in which the actors run, so a failure may not repeat at once.
 func TestNoTaskIsLostStuckOrEndedTwice(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		seed := rapid.Uint64().Draw(t, "seed")
 		options := rapid.SampledFrom([][]func(*world){nil, {onAWS}, {paced}}).Draw(t, "home")
-		c := &chaos{world: newWorld(t, options...), random: rand.New(rand.NewPCG(seed, 1)), done: map[string]string{}}
+		c := &chaos{world: newWorld(t, options...), done: map[string]string{}}
 		for slots := 1; slots <= 3; slots++ {
 			c.connect(slots, "*").listening()
 		}
 		c.store.Misbehave(0.08, seed)
-		for range 150 {
-			if err := c.step(); err != nil && refusal.CodeOf(err) == "" && !errors.Is(err, storetest.ErrInjected) && !errors.Is(err, store.ErrConflict) {
-				t.Fatalf("%v", err)
-			}
+		var actors errgroup.Group
+		for i := range uint64(4) {
+			a := actor{c, rand.New(rand.NewPCG(seed, 1+i))}
+			actors.Go(func() error { return a.run(40) })
 		}
+		c.ok(actors.Wait())
 		c.store.Misbehave(0, 0)
 		c.checkHoldings()
 		c.drain()
 		c.checkEndings()
 	})
-}
-
-func (c *chaos) step() error {
-	claw := c.claws[c.random.IntN(len(c.claws))]
-	if len(c.facts) < 2 || c.random.IntN(6) == 0 {
-		return c.publishSome(claw)
-	}
-	id := c.recentFact()
-	switch c.random.IntN(14) {
-	case 0, 1, 2, 3:
-		return claw.claimFor(id, float64(1+c.random.IntN(60)))
-	case 4, 5:
-		err := claw.resolve(id, protocol.Draft{Type: "result"})
-		if err == nil {
-			if first := c.done[id]; first != "" && first != claw.ClawID {
-				c.t.Fatalf("two claws were told that they resolved %s", id)
-			}
-			c.done[id] = claw.ClawID
-		}
-		return err
-	case 6:
-		return claw.release(id)
-	case 7:
-		return claw.fail(id)
-	case 8:
-		return errors.Join(claw.renew(id, "on it"), claw.contradict(id))
-	case 9:
-		return claw.cancel(id)
-	case 10:
-		return errorOf(c.Next(c.ctx, protocol.NextRequest{ClaimRequest: protocol.ClaimRequest{Credentials: claw.Credentials}}))
-	case 11:
-		c.jump(time.Duration(c.random.IntN(45)) * time.Second)
-		return c.Sweep(c.ctx)
-	default:
-		return c.feedBadly()
-	}
-}
-
-func (c *chaos) recentFact() string {
-	return c.facts[len(c.facts)-1-c.random.IntN(min(5, len(c.facts)))]
-}
-
-func (c *chaos) publishSome(claw *claw) error {
-	d := protocol.Draft{Type: "task", DelaySeconds: float64(c.random.IntN(4) / 3 * 20)}
-	if len(c.facts) > 0 {
-		switch c.random.IntN(3) {
-		case 0:
-			d.After = []string{c.recentFact(), c.recentFact()}
-		case 1:
-			d.ParentID = c.recentFact()
-		}
-	}
-	fact, err := claw.tryPublish(d)
-	if err == nil {
-		c.facts = append(c.facts, fact.ID)
-	}
-	return err
-}
-
-// feedBadly announces new changes and some old ones in any order. If that fails, they are lost.
-func (c *chaos) feedBadly() error {
-	from := max(0, len(c.fed)-c.random.IntN(10))
-	c.fed = append(c.fed, c.changes()...)
-	batch := slices.Clone(c.fed[from:])
-	c.random.Shuffle(len(batch), func(i, j int) { batch[i], batch[j] = batch[j], batch[i] })
-	followUps, err := c.Announce(c.ctx, batch)
-	return errors.Join(err, c.RunFollowUps(c.ctx, followUps))
 }
 
 func (c *chaos) all(q protocol.Query) []*protocol.Fact {
