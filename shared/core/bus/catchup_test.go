@@ -2,6 +2,7 @@ package bus_test
 
 import (
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"factbus/shared/protocol"
@@ -30,28 +31,16 @@ func TestTheCatchUpIsTheHundredMostUrgent(t *testing.T) {
 }
 
 func TestNoFactFallsBetweenALaggingIndexAndTheFeed(t *testing.T) {
-	start := time.Now()
-	w := newWorld(t, func(w *world) {
-		w.store.Lag, w.store.Now = 300*time.Millisecond, time.Now
-		w.config.Now = func() time.Time { return w.now().Add(time.Since(start)) }
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		w := newWorld(t, func(w *world) {
+			w.config.Now = func() time.Time { return w.now().Add(time.Since(start)) }
+			w.store.Lag, w.store.Now = 300*time.Millisecond, w.config.Now
+		})
+		c := w.connect(1)
+		id := c.task()
+		w.settle() // fanned out to nobody
+		w.ok(w.CatchUp(w.ctx, c.subscribe()))
+		same(w, "heard", c.heard(protocol.FactAvailable), []string{id})
 	})
-	c := w.connect(1)
-	id := c.task()
-	w.settle() // fanned out to nobody
-	w.ok(w.CatchUp(w.ctx, c.subscribe()))
-	same(w, "heard", c.heard(protocol.FactAvailable), []string{id})
-}
-
-func TestAWaiterWakesFromTheFeedWithoutPolling(t *testing.T) {
-	w := newWorld(t)
-	c := w.connect(1)
-	feed := must(w.pebble.Changes(w.ctx))
-	go w.Follow(w.ctx, feed)
-	time.AfterFunc(50*time.Millisecond, func() { c.task() })
-	next := must(w.Next(w.ctx, protocol.NextRequest{ClaimRequest: protocol.ClaimRequest{Credentials: c.Credentials}, WaitSeconds: 20}))
-	if next == nil {
-		t.Fatal("the wait ran out")
-	}
-	time.AfterFunc(50*time.Millisecond, func() { _ = c.resolve(next.ID) })
-	same(w, "state", must(w.Fact(w.ctx, next.ID, 20)).State, protocol.Resolved)
 }

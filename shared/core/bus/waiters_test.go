@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"factbus/shared/protocol"
 )
@@ -51,5 +52,22 @@ func TestATaskWakesOneOfManyWaiters(t *testing.T) {
 		}
 		same(w, "won", strings.Join(won, ""), task)
 		same(w, "looks at the queue", count.reads["queue"], 1)
+	})
+}
+
+func TestAWaiterWakesFromTheFeedWithoutPolling(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(t)
+		c, start := w.connect(1), time.Now()
+		go w.Follow(w.ctx, must(w.pebble.Changes(w.ctx)))
+		won := c.next()
+		time.Sleep(time.Second)
+		task := c.task()
+		same(w, "won", won(), task)
+		same(w, "won after", time.Since(start), time.Second)
+
+		time.AfterFunc(time.Second, func() { must(0, c.resolve(task)) })
+		same(w, "state", must(w.Fact(w.ctx, task, 20)).State, protocol.Resolved)
+		same(w, "resolved after", time.Since(start), 2*time.Second)
 	})
 }
