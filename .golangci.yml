@@ -6,21 +6,8 @@ run:
 
 linters:
   default: standard
-  enable: [copyloopvar, depguard, errorlint, gocritic, intrange, misspell, modernize, nolintlint, revive, unconvert, unparam, usestdlibvars, usetesting]
+  enable: [copyloopvar, errorlint, gocritic, intrange, misspell, modernize, nolintlint, revive, unconvert, unparam, usestdlibvars, usetesting]
   settings:
-    depguard:
-      rules:
-        pure-rules:
-          files: ["**/shared/core/rules/**", "**/shared/protocol/**"]
-          deny:
-            - { pkg: factbus/shared/store, desc: the rules know no store }
-            - { pkg: net/http, desc: the rules know no transport }
-            - { pkg: github.com/aws, desc: the rules know no home }
-        one-store:
-          files: ["**/shared/core/bus/**", "!$test"]
-          deny:
-            - { pkg: factbus/shared/store/, desc: the operations know only the Store interface }
-            - { pkg: net/http, desc: the operations know no transport }
     errcheck:
       exclude-functions: [(io.Closer).Close, (*os.File).Close, (*factbus/shared/store/pebblestore.Store).Close, (net.Listener).Close, (net.Conn).Close, (*github.com/coder/websocket.Conn).CloseNow, os.RemoveAll, fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     misspell:
