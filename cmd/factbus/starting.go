@@ -13,7 +13,9 @@ func allowingForAStart(ctx context.Context, goesOnAnyway bool, check func() erro
 	if goesOnAnyway {
 		return err
 	}
-	for wait := 20 * time.Millisecond; wait < time.Second && exitCode(err) == exitNobody && pause.For(ctx, wait) == nil; wait *= 2 {
+	backoff := pause.Backoff{First: 40 * time.Millisecond, Longest: 300 * time.Millisecond}
+	giveUpAt := time.Now().Add(1200 * time.Millisecond)
+	for attempt := 0; exitCode(err) == exitNobody && time.Now().Before(giveUpAt) && backoff.Wait(ctx, attempt) == nil; attempt++ {
 		err = check()
 	}
 	return err
