@@ -1,8 +1,6 @@
 package client
 
 import (
-	"context"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -13,30 +11,20 @@ import (
 	"github.com/coder/websocket"
 
 	"factbus/shared/protocol"
+	"factbus/tests/harness/memnet"
 )
 
-// pipes is a network in memory, so that a test's clock can be synctest's.
-type pipes chan net.Conn
-
-func (p pipes) Accept() (net.Conn, error) {
-	if conn, open := <-p; open {
-		return conn, nil
-	}
-	return nil, net.ErrClosed
-}
-func (p pipes) Close() error   { close(p); return nil }
-func (p pipes) Addr() net.Addr { return &net.UnixAddr{} }
-
-func (p pipes) dial(context.Context, string, string) (net.Conn, error) {
-	near, far := net.Pipe()
-	p <- far
-	return near, nil
+// servedBy returns a client whose every request goes to the handler.
+func servedBy(t *testing.T, handler http.HandlerFunc) *Client {
+	bus, _ := New("http://localhost", "")
+	bus.http = memnet.Serve(t, handler)
+	return bus
 }
 
 func TestASocketBeatsAndIsReplacedWhenItFallsSilent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		start, network, heard := time.Now(), make(pipes), make(chan string, 100)
-		deaf := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		start, heard := time.Now(), make(chan string, 100)
+		bus := servedBy(t, func(w http.ResponseWriter, r *http.Request) {
 			conn, err := websocket.Accept(w, r, nil)
 			for err == nil {
 				var frame []byte
@@ -49,12 +37,7 @@ func TestASocketBeatsAndIsReplacedWhenItFallsSilent(t *testing.T) {
 					err = conn.Write(t.Context(), websocket.MessageText, []byte(`{"status":"subscribed"}`))
 				}
 			}
-		})}
-		go deaf.Serve(network) //nolint:errcheck // it ends with Close
-		defer deaf.Close()     //nolint:errcheck // nothing can fail in memory
-
-		bus, _ := New("http://localhost", "")
-		bus.http = &http.Client{Transport: &http.Transport{DialContext: network.dial}}
+		})
 		events, err := bus.Resume("c", protocol.Credentials{ClawID: "c"}).Subscribe(t.Context())
 		if err != nil {
 			t.Fatal(err)
