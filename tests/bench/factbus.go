@@ -9,17 +9,24 @@ import (
 	"strings"
 
 	"github.com/coder/websocket"
+
+	"factbus/shared/protocol"
 )
 
-// A claw speaks to factbus through net/http, as a user's program would.
+// A claw speaks to factbus through net/http, for what the Go client has no call for and for timing single routes.
 type claw struct {
 	url, id, who string
 	http         *http.Client
 	answer       bytes.Buffer
 }
 
+// dialHTTP returns a claw that is not registered, with a connection of its own.
+func dialHTTP(server *process) *claw {
+	return &claw{url: server.url(), http: &http.Client{Transport: new(http.Transport)}}
+}
+
 func connect(server *process, filter string) *claw {
-	c := &claw{url: "http://" + server.address, http: &http.Client{Transport: new(http.Transport)}}
+	c := dialHTTP(server)
 	answer := c.call("POST", "/claws/connect", `{"name":"bench","max_concurrent_claims":100`+filter+`}`)
 	c.id = field(answer, "claw_id")
 	c.who = fmt.Sprintf(`"claw_id":%q,"source_claw_id":%q,"token":%q`, c.id, c.id, field(answer, "token"))
@@ -41,7 +48,7 @@ func (c *claw) call(method, path, body string) []byte {
 	return c.answer.Bytes()
 }
 
-// field finds the first string with a name. Decoding it all would spend the cores that the server needs.
+// field finds the first string with a name, at any depth.
 func field(json []byte, name string) string {
 	_, rest, _ := bytes.Cut(json, []byte(`"`+name+`":"`))
 	value, _, _ := bytes.Cut(rest, []byte(`"`))
@@ -58,6 +65,13 @@ func (c *claw) publish(fields, payload string) string {
 
 func (c *claw) act(verb, id string) { c.call("POST", "/facts/"+id+"/"+verb, `{`+c.who+`}`) }
 
+type batchAnswer struct {
+	Responses []struct {
+		Status int           `json:"status"`
+		Body   protocol.Fact `json:"body"`
+	} `json:"responses"`
+}
+
 // batch sends count requests at once, and returns their facts' ids.
 func (c *claw) batch(count int, request func(i int) (path, body string)) (ids []string) {
 	var all strings.Builder
@@ -68,8 +82,10 @@ func (c *claw) batch(count int, request func(i int) (path, body string)) (ids []
 		all.WriteString(`}`)
 	}
 	answer := c.call("POST", "/batch", `{"requests":[`+all.String()[1:]+`]}`)
-	for _, response := range bytes.Split(answer, []byte(`{"status":20`))[1:] {
-		ids = append(ids, field(response, "fact_id"))
+	for _, response := range decode[batchAnswer](answer).Responses {
+		if response.Status < 300 {
+			ids = append(ids, response.Body.ID)
+		}
 	}
 	if len(ids) != count {
 		check(fmt.Errorf("a batch was refused in part: %.300s", answer))
@@ -88,27 +104,6 @@ func (c *claw) finishAll(ids []string) {
 }
 
 const task = `"fact_type":"bench.task","semantic_kind":"request"`
-
-func httpClients(server *process, s shape) (clients []client) {
-	for range s.clients {
-		c, payload := connect(server, ""), payloads(s.bytes)
-		clients = append(clients, func() int {
-			if s.batch > 0 {
-				c.finishAll(c.publishAll(s.batch, task, payload))
-				return s.batch
-			}
-			id := c.publish(task, payload())
-			if s.pull {
-				id = field(c.call("POST", "/claims/next", `{`+c.who+`,"wait_seconds":20}`), "fact_id")
-			} else {
-				c.act("claim", id)
-			}
-			c.act("resolve", id)
-			return 1
-		})
-	}
-	return clients
-}
 
 // subscribe opens a socket, and returns once the bus has confirmed it.
 func (c *claw) subscribe() *websocket.Conn {

@@ -16,7 +16,7 @@ func growth() {
 	defer full.remove()
 	rare := fill(full)
 	fmt.Printf("\nwith %d facts stored, a tenth of them waiting\n", *stored)
-	r := inTurns(func() float64 { return rate(httpClients(full, usual)) }, measure(startFactbus, httpClients, usual))
+	r := inTurns(func() float64 { return rate(factbusClients(full, usual)) }, func() float64 { return cycleRate(startFactbus, factbusClients)(usual) })
 	fmt.Printf("  %.0f cycles a second, against %.0f when empty: ratio %.2f\n", r[0], r[1], r[0]/r[1])
 	fmt.Printf("  resident: %d MB, and %d MB at its peak\n", full.megabytes("VmRSS"), full.megabytes("VmHWM"))
 
@@ -57,10 +57,10 @@ func backUp(c *claw) {
 func fill(server *process) (rare *claw) {
 	const fillers, batch = 10, 100
 	rare = connect(server, "")
-	var load sync.WaitGroup
+	var filling sync.WaitGroup
 	for filler := range fillers {
 		c, payload := connect(server, ""), payloads(512)
-		load.Go(func() {
+		filling.Go(func() {
 			for i := range *stored / fillers / batch {
 				if filler > 0 {
 					c.finishAll(c.publishAll(batch, fmt.Sprintf(`"fact_type":"done.%d"`, i%20), payload))
@@ -73,7 +73,7 @@ func fill(server *process) (rare *claw) {
 			}
 		})
 	}
-	load.Wait()
+	filling.Wait()
 	return rare
 }
 
@@ -99,6 +99,6 @@ func idleSockets() {
 		defer c.subscribe().CloseNow()
 	}
 	fmt.Printf("\nwith %d idle sockets\n  resident: %d MB\n", sockets, crowded.megabytes("VmRSS"))
-	r := inTurns(func() float64 { return rate(httpClients(crowded, usual)) }, measure(startFactbus, httpClients, usual))
+	r := inTurns(func() float64 { return rate(factbusClients(crowded, usual)) }, func() float64 { return cycleRate(startFactbus, factbusClients)(usual) })
 	fmt.Printf("  %.0f cycles a second, against %.0f with none: ratio %.2f\n", r[0], r[1], r[0]/r[1])
 }

@@ -28,7 +28,7 @@ func createStream(js jetstream.JetStream, retention jetstream.RetentionPolicy) j
 }
 
 // jetStreamClients publish to a work queue, fetch from it, and wait for the server to confirm the ack.
-func jetStreamClients(server *process, s shape) (clients []client) {
+func jetStreamClients(server *process, s shape) (clients []load) {
 	ctx := context.Background()
 	stream := createStream(dialJetStream(server), jetstream.WorkQueuePolicy)
 	must(stream.CreateConsumer(ctx, jetstream.ConsumerConfig{Durable: "workers", AckPolicy: jetstream.AckExplicitPolicy}))
@@ -37,7 +37,9 @@ func jetStreamClients(server *process, s shape) (clients []client) {
 		consumer := must(js.Consumer(ctx, "facts", "workers"))
 		clients = append(clients, func() int {
 			must(js.Publish(ctx, "facts", []byte(payload())))
-			check(must(consumer.Next()).DoubleAck(ctx))
+			task := must(consumer.Next())
+			decode[textPart](task.Data())
+			check(task.DoubleAck(ctx))
 			return 1
 		})
 	}

@@ -10,55 +10,80 @@ import (
 	"time"
 )
 
-// A shape is a load that every peer can take.
+// A shape is a row of a table.
 type shape struct {
-	clients int
+	clients int // the callers of a trip, the clients of a cycle, or the subscribers of a broadcast
 	bytes   int
+	workers int  // of a trip
+	idle    int  // workers beyond those
 	pull    bool // factbus's clients take the next task, and not their own by its id
 	batch   int  // cycles in each round trip; 0 for one command at a time
 }
 
 func (s shape) String() string {
-	return fmt.Sprintf("%d clients, %d bytes", s.clients, s.bytes) + map[bool]string{true: ", /claims/next"}[s.pull]
+	name := fmt.Sprintf("clients=%d bytes=%d", s.clients, s.bytes)
+	if s.workers > 0 {
+		name += fmt.Sprint(" workers=", s.workers)
+	}
+	if s.idle > 0 {
+		name += fmt.Sprint(" idle=", s.idle)
+	}
+	if s.batch > 0 {
+		name += fmt.Sprint(" batch=", s.batch)
+	}
+	if s.pull {
+		name += " /claims/next"
+	}
+	return name
 }
 
-// A client runs some cycles, and says how many.
-type client func() int
+// A load runs some trips or cycles, and says how many.
+type load func() int
 
-// rate runs the clients side by side, and returns cycles a second after a warm-up.
-func rate(clients []client) float64 {
+// rate repeats the loads side by side, and returns how many they run in a second.
+// The warm-up lasts until each has run once. A server too slow to finish one more for each of them gets longer.
+func rate(loads []load) float64 {
 	var done atomic.Int64
 	var stop atomic.Bool
-	var load sync.WaitGroup
-	for _, c := range clients {
-		load.Go(func() {
+	var warm, all sync.WaitGroup
+	warm.Add(len(loads))
+	for _, run := range loads {
+		all.Go(func() {
+			run()
+			warm.Done()
 			for !stop.Load() {
-				done.Add(int64(c()))
+				done.Add(int64(run()))
 			}
 		})
 	}
+	warm.Wait()
 	time.Sleep(*duration / 4)
 	before, start := done.Load(), time.Now()
 	time.Sleep(*duration)
-	cycles, took := done.Load()-before, time.Since(start)
+	for done.Load()-before < int64(len(loads)) {
+		time.Sleep(10 * time.Millisecond)
+	}
+	count, took := done.Load()-before, time.Since(start)
 	stop.Store(true)
-	load.Wait()
-	return float64(cycles) / took.Seconds()
+	all.Wait()
+	return float64(count) / took.Seconds()
 }
 
 // inTurns runs each measure once a round, so that a machine that drifts treats them alike, and returns their medians.
-func inTurns(measures ...func() float64) []float64 {
+func inTurns(measures ...func() float64) []float64 { return medians(*rounds, measures...) }
+
+func medians(turns int, measures ...func() float64) []float64 {
 	samples := make([][]float64, len(measures))
-	for range *rounds {
+	for range turns {
 		for i, measure := range measures {
 			samples[i] = append(samples[i], measure())
 		}
 	}
-	medians := make([]float64, len(measures))
-	for i := range medians {
-		medians[i] = percentile(samples[i], 50)
+	middle := make([]float64, len(measures))
+	for i := range middle {
+		middle[i] = percentile(samples[i], 50)
 	}
-	return medians
+	return middle
 }
 
 func percentile(samples []float64, p int) float64 {

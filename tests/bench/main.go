@@ -7,20 +7,26 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"regexp"
 	"runtime"
+	"runtime/pprof"
 	"time"
+
+	"factbus/shared/support/jsonio"
 )
 
 var (
-	only     = flag.String("only", "", "run the sections whose names match: cycles, fanout, growth, sockets, routes")
-	duration = flag.Duration("duration", 2*time.Second, "how long each load runs")
-	rounds   = flag.Int("rounds", 5, "how many times each is run, taking turns; the median counts")
-	stored   = flag.Int("stored", 1_000_000, "the number of facts in the growth section")
-	factbus  = flag.String("factbus", "../../factbus", "the binary under test")
-	nats     = flag.String("nats", "../../.tools/bench/bin/nats-server", "the NATS server")
-	redisBin = flag.String("redis", "../../.tools/bench/bin/redis-server", "the Redis server")
-	idle     = flag.String("serve-nothing", "", "be the server that does nothing, on this address")
+	only      = flag.String("only", "", "run the sections whose names match: trips, interfaces, cycles, fanout, unrelated, growth, sockets, routes")
+	onlyRows  = flag.String("rows", "", "in the first five sections, run the rows whose names match, as in 'clients=1 |workers=8$'")
+	onlyPeers = flag.String("peers", "", "in the first four sections, run the columns whose names match, as in 'factbus|jetstream'")
+	profile   = flag.String("cpuprofile", "", "write a CPU profile of this process, which holds the clients and the Go workers, to this file")
+	duration  = flag.Duration("duration", time.Second, "how long each load runs")
+	rounds    = flag.Int("rounds", 3, "how many times each is run, taking turns; the median counts")
+	stored    = flag.Int("stored", 1_000_000, "the number of facts in the growth section")
+	factbus   = flag.String("factbus", "../../factbus", "the binary under test")
+	nats      = flag.String("nats", "../../.tools/bench/bin/nats-server", "the NATS server")
+	redisBin  = flag.String("redis", "../../.tools/bench/bin/redis-server", "the Redis server")
+	temporal  = flag.String("temporal", "../../.tools/bench/bin/temporal", "the Temporal CLI")
+	idle      = flag.String("serve-nothing", "", "be the server that does nothing, on this address")
 )
 
 func main() {
@@ -29,12 +35,21 @@ func main() {
 		log.Fatal(serveNothing(*idle))
 	}
 	defer cleanUp()
+	if *profile != "" {
+		file := must(os.Create(*profile))
+		defer file.Close()
+		check(pprof.StartCPUProfile(file))
+		defer pprof.StopCPUProfile()
+	}
 	fmt.Printf("%d cores, shared by the load and the server; data under %s\n", runtime.NumCPU(), os.TempDir())
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"cycles", cycles}, {"fanout", fanOut}, {"growth", growth}, {"sockets", idleSockets}, {"routes", routes}} {
-		if regexp.MustCompile(*only).MatchString(section.name) {
+	}{
+		{"trips", trips}, {"interfaces", interfaces}, {"cycles", cycles}, {"fanout", fanOut},
+		{"unrelated", unrelated}, {"growth", growth}, {"sockets", idleSockets}, {"routes", routes},
+	} {
+		if picks(*only, section.name) {
 			section.run()
 		}
 	}
@@ -50,5 +65,19 @@ func check(err error) {
 
 func must[T any](value T, err error) T {
 	check(err)
+	return value
+}
+
+// single returns the item of a list that must have exactly one.
+func single[T any](list []T) T {
+	if len(list) != 1 {
+		check(fmt.Errorf("got %d items in a %T, and not one", len(list), list))
+	}
+	return list[0]
+}
+
+// decode reads JSON as the Go client does, so that every peer's client pays the same for it.
+func decode[T any](json []byte) (value T) {
+	check(jsonio.Decode(json, &value))
 	return value
 }

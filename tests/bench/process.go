@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-// A process is a server with a loopback port and a folder of its own.
+// A process is a program that the run must end. A server has a loopback port and a folder of its own.
 type process struct {
 	address, port, dir string
 	arguments          []string
@@ -37,6 +37,8 @@ func newProcess() *process {
 	running.Store(p, nil)
 	return p
 }
+
+func (p *process) url() string { return "http://" + p.address }
 
 // start runs a command, and waits until its port is open.
 func (p *process) start(arguments ...string) *process {
@@ -88,6 +90,6 @@ func serveNothing(address string) error {
 	return http.ListenAndServe(address, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = io.WriteString(w, `{"fact_id":"0","claw_id":"0","token":"0"}`)
+		_, _ = io.WriteString(w, `{"fact_id":"0","claw_id":"0","token":"0","payload":{}}`)
 	}))
 }

@@ -13,7 +13,7 @@ func startRedis() *process {
 }
 
 // redisClients run XADD, XREADGROUP and XACK. In a batch the adds are pipelined, and one read and one ack cover them all.
-func redisClients(server *process, s shape) (clients []client) {
+func redisClients(server *process, s shape) (clients []load) {
 	ctx := context.Background()
 	pool := redis.NewClient(&redis.Options{Addr: server.address, PoolSize: s.clients, ReadTimeout: -1, WriteTimeout: -1})
 	check(pool.XGroupCreateMkStream(ctx, "facts", "workers", "0").Err())
@@ -29,6 +29,7 @@ func redisClients(server *process, s shape) (clients []client) {
 			must(adds.Exec(ctx))
 			var ids []string
 			for _, message := range must(pool.XReadGroup(ctx, read).Result())[0].Messages {
+				decode[textPart]([]byte(message.Values["payload"].(string)))
 				ids = append(ids, message.ID)
 			}
 			return int(must(pool.XAck(ctx, "facts", "workers", ids...).Result()))
