@@ -97,3 +97,27 @@ func useEveryRoute(call func(pattern, id string, body any, status int) wire.Obj)
 	call("POST /claws/{id}/heartbeat", claw, nil, 200)
 	call("POST /claws/{id}/disconnect", claw, wire.Obj{"token": worker["token"]}, 200)
 }
+
+// A generated client is only as good as the names, choices and nulls that it is told of.
+func TestTheDescriptionNamesItsTypesAndSaysWhatTheyHold(t *testing.T) {
+	bus, _ := serve(t)
+	description := decode(t, get(t, bus.URL+"/openapi.json", http.StatusOK).Body)
+	for path, want := range map[string]string{
+		"Next.properties.fact":                   `{"$ref":"#/components/schemas/Fact"}`,
+		"ResolveRequest.properties.result_facts": `{"items":{"$ref":"#/components/schemas/Draft"},"type":"array"}`,
+		"ResolveRequest.required":                `["claw_id","token"]`,
+		"ConnectRequest.required":                `null`,
+		"Fact.properties.claimed_by":             `{"type":["null","string"]}`,
+		"Fact.properties.mode":                   `{"enum":["exclusive","broadcast"],"type":"string"}`,
+		"FactCounts.properties.by_state":         `{"additionalProperties":{"type":"integer"},"type":"object"}`,
+		"Fact.additionalProperties":              `null`,
+	} {
+		found := description
+		for name := range strings.SplitSeq("components.schemas."+path, ".") {
+			found = found.(map[string]any)[name]
+		}
+		if got, _ := json.Marshal(found); string(got) != want {
+			t.Errorf("%s is %s, want %s", path, got, want)
+		}
+	}
+}
