@@ -1,7 +1,7 @@
 export AWS_EC2_METADATA_DISABLED = true
 BROWSER = tests/interop/browser
 
-.PHONY: build tools test interop lint stack functions deploy cost soak bench dist
+.PHONY: build tools test race interop lint stack functions deploy cost soak bench dist
 
 build:
 	go build -o factbus ./cmd/factbus
@@ -11,6 +11,10 @@ tools:
 
 test: tools
 	RAPID_SEED=1 go test -count=1 -parallel 8 ./...
+
+# The harness builds factbus with the race detector too, and a race there ends the process.
+race: tools
+	RAPID_SEED=1 go test -race -count=1 -parallel 8 -timeout 20m ./shared/... ./tests/conformance ./tests/runs
 
 interop: tools
 	@.ci/tools node

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -17,9 +18,13 @@ import (
 )
 
 // Binary builds factbus and returns its path. All packages' tests share that path, so Go links it only when it has changed.
+// Under go test -race the binary has the race detector too.
 var Binary = sync.OnceValue(func() string {
-	path := checkout.Path("build", "test", "factbus")
-	build := exec.Command("go", "build", "-o", path, "./cmd/factbus")
+	path, race := checkout.Path("build", "test", "factbus"), "-race=false"
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		path, race = checkout.Path("build", "race", "factbus"), "-race"
+	}
+	build := exec.Command("go", "build", race, "-o", path, "./cmd/factbus")
 	build.Dir = checkout.Path()
 	if output, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("build factbus: %v\n%s", err, output))
@@ -31,6 +36,8 @@ var Binary = sync.OnceValue(func() string {
 func Command(env []string, args ...string) *exec.Cmd {
 	command := exec.Command(Binary(), args...)
 	command.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "FACTBUS_") }), env...)
+	// By default a race shows only in the code of a clean exit, which a process that is killed never makes.
+	command.Env = append(command.Env, "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 	return command
 }
 
