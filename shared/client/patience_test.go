@@ -29,7 +29,7 @@ func timed(ctx context.Context, bus *Client) (time.Duration, error) {
 func TestARequestIsRepeatedUntilThePatienceIsSpent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		up, tries := false, 0
-		bus := servedBy(t, func(w http.ResponseWriter, r *http.Request) {
+		bus := servedBy(t, func(w http.ResponseWriter, _ *http.Request) {
 			if tries++; !up {
 				panic(http.ErrAbortHandler)
 			}
