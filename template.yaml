@@ -239,6 +239,10 @@ Resources:
         ClawsKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/claws"}}
         Claw: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/claws/{id}"}}
         ClawKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/claws/{id}"}}
+        Limits: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/limits"}}
+        LimitsKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/limits"}}
+        Capabilities: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/capabilities"}}
+        CapabilitiesKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/capabilities"}}
         Capability: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/capabilities/{id}"}}
         CapabilityKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/capabilities/{id}"}}
         Why: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/facts/{id}/why"}}
@@ -464,7 +468,7 @@ Resources:
       DestinationConfig: {OnFailure: {Destination: !GetAtt FailedBatches.Arn}}
       FilterCriteria:
         Filters:
-          - Pattern: '{"dynamodb":{"Keys":{"pk":{"S":[{"prefix":"head/"},{"prefix":"claw/"},{"prefix":"key/"},{"prefix":"keyring"}]}}}}'
+          - Pattern: '{"dynamodb":{"Keys":{"pk":{"S":[{"prefix":"head/"},{"prefix":"claw/"},{"prefix":"limit/"},{"prefix":"key/"},{"prefix":"keyring"}]}}}}'
   FailedBatches:
     Type: AWS::SQS::Queue
     Properties: {MessageRetentionPeriod: 1209600, SqsManagedSseEnabled: true}

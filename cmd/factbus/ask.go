@@ -82,14 +82,11 @@ func (q *question) checkOffered(cmd *cobra.Command, bus *client.Client, capabili
 }
 
 func findWorker(ctx context.Context, bus *client.Client, capability string) error {
-	if _, err := bus.Offering(ctx, capability); refusal.CodeOf(err) != refusal.NotFound {
-		return err
+	_, err := bus.Offering(ctx, capability)
+	if refusal.CodeOf(err) == refusal.NotFound {
+		return exitError{exitNobody, errors.New(oneLine(err.Error(), 400))}
 	}
-	offered, err := bus.Capabilities(ctx)
-	if err != nil || slices.Contains(offered, capability) {
-		return err
-	}
-	return exitError{exitNobody, fmt.Errorf("no live claw offers %q (on offer: %s)", capability, cmp.Or(oneLine(strings.Join(offered, ", "), 300), "nothing"))}
+	return err
 }
 
 func (q *question) compose(cmd *cobra.Command, bus *client.Client, capability string, words []string) (err error) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"factbus/shared/core/rules"
+	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/support/jsonio"
 )
@@ -50,5 +50,5 @@ func readObject(cmd *cobra.Command, what, argument string) (object protocol.JSON
 	if err := jsonio.Decode(text, &object); err != nil {
 		return nil, fmt.Errorf(`%s: %w. Give an object such as '{"text":"hello"}', @FILE, or - for standard input`, what, err)
 	}
-	return rules.CheckObject(what, object)
+	return payload.CheckObject(what, object)
 }

@@ -2,10 +2,10 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 
 	"factbus/shared/agents/supervisor"
 	"factbus/shared/client"
-	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
@@ -16,9 +16,9 @@ import (
 // publishing runs do as the publisher of a draft. It gives the draft an idempotency key, which settles the fact's id.
 func publishing(ctx context.Context, bus *client.Client, d *protocol.Draft, do func(*client.Claw) error) error {
 	if d.IdempotencyKey == "" {
-		d.IdempotencyKey = "cli/" + rules.NewID()
+		d.IdempotencyKey = "cli/" + rand.Text()
 	}
-	id, _ := rules.Draft{Draft: *d}.ID(0)
+	id := protocol.IDOfKey(d.IdempotencyKey)
 	return asPublisherOf(ctx, bus, id, do)
 }
 

@@ -41,7 +41,12 @@ func (c *Claw) ClaimNext(ctx context.Context, lease time.Duration) (Claim, *prot
 
 // Resolve finishes a fact with its results: a broadcast, or one that the claw holds under any attempt.
 func (c *Claw) Resolve(ctx context.Context, id string, results ...protocol.Draft) (protocol.Receipt, error) {
-	return c.resolve(ctx, id, protocol.Hold{Credentials: c.Credentials}, results)
+	return c.resolve(ctx, id, protocol.ResolveRequest{Hold: protocol.Hold{Credentials: c.Credentials}}, results)
+}
+
+// Assigned returns the claim on a task that the bus has assigned to the claw.
+func (c *Claw) Assigned(f *protocol.Fact) Claim {
+	return Claim{FactID: f.ID, Attempt: f.Attempt, claw: c}
 }
 
 func (c Claim) hold() protocol.Hold {
@@ -56,7 +61,18 @@ func (c Claim) Renew(ctx context.Context, progress string) error {
 
 // Resolve finishes the fact with its results.
 func (c Claim) Resolve(ctx context.Context, results ...protocol.Draft) (protocol.Receipt, error) {
-	return c.claw.resolve(ctx, c.FactID, c.hold(), results)
+	return c.claw.resolve(ctx, c.FactID, protocol.ResolveRequest{Hold: c.hold()}, results)
+}
+
+// ResolveAndNext is Resolve for a worker. The receipt brings its next task, if one waits.
+func (c Claim) ResolveAndNext(ctx context.Context, results ...protocol.Draft) (protocol.Receipt, error) {
+	return c.claw.resolve(ctx, c.FactID, protocol.ResolveRequest{Hold: c.hold(), WantsNext: true}, results)
+}
+
+// FailWith is Fail that says whose fault it was. It is repeated while the bus is away; a repeat of one that got through is refused.
+func (c Claim) FailWith(ctx context.Context, r protocol.FailRequest) (protocol.Receipt, error) {
+	r.Hold = c.hold()
+	return c.claw.act(ctx, c.FactID, "fail", r)
 }
 
 // Release hands the fact back at no cost to it. It is sent once; if it is lost, the lease runs out.

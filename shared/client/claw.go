@@ -17,12 +17,11 @@ type Claw struct {
 
 	client    *Client
 	lastStamp atomic.Int64
+	socket    atomic.Pointer[socket] // its newest, which carries its writes
 }
 
 // OwnFactsOnly is the filter of a claw that only publishes. Any claw hears of its own facts and their results.
-func OwnFactsOnly() protocol.Filter {
-	return protocol.Filter{TypePatterns: []string{"factbus.nothing"}, Kinds: []protocol.Kind{protocol.Signal}}
-}
+func OwnFactsOnly() protocol.Filter { return protocol.OwnFactsOnly() }
 
 // Connect registers a claw. If an answer is lost, the retry leaves a spare claw, which holds nothing and in time retires.
 func (c *Client) Connect(ctx context.Context, r protocol.ConnectRequest) (*Claw, error) {
@@ -55,19 +54,12 @@ func (c *Claw) Publish(ctx context.Context, d protocol.Draft) (*protocol.Fact, e
 	if d.CreatedAt == nil {
 		d.CreatedAt = new(c.stamp())
 	}
-	return callWithRetry[*protocol.Fact](ctx, c.client, http.MethodPost, "/facts", protocol.PublishRequest{Draft: markTTL(d), SourceClawID: c.ClawID, Token: c.Token})
+	return write[*protocol.Fact](ctx, c, "/facts", protocol.PublishRequest{Draft: d.WithChosenTTL(), SourceClawID: c.ClawID, Token: c.Token})
 }
 
-// markTTL tells the bus that a time to live which is set was chosen, even if it equals the default.
-func markTTL(d protocol.Draft) protocol.Draft {
-	d.FirmTTL = d.TTLSeconds != nil
-	return d
-}
-
-func (c *Claw) resolve(ctx context.Context, id string, hold protocol.Hold, results []protocol.Draft) (protocol.Receipt, error) {
-	r := protocol.ResolveRequest{Hold: hold}
+func (c *Claw) resolve(ctx context.Context, id string, r protocol.ResolveRequest, results []protocol.Draft) (protocol.Receipt, error) {
 	for _, result := range results {
-		r.Results = append(r.Results, markTTL(result))
+		r.Results = append(r.Results, result.WithChosenTTL())
 	}
 	return c.act(ctx, id, "resolve", r)
 }
@@ -99,5 +91,5 @@ func (c *Claw) Contradict(ctx context.Context, id string) (protocol.Receipt, err
 
 // act sends a write on a fact that is safe to repeat.
 func (c *Claw) act(ctx context.Context, id, verb string, body any) (protocol.Receipt, error) {
-	return callWithRetry[protocol.Receipt](ctx, c.client, http.MethodPost, factPath(id)+"/"+verb, body)
+	return write[protocol.Receipt](ctx, c, factPath(id)+"/"+verb, body)
 }

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"factbus/shared/protocol"
@@ -11,7 +12,10 @@ import (
 // The catch-up follows it, but what else happened meanwhile has to be read from the facts.
 const Reconnected protocol.EventType = "reconnected"
 
-// Events is a claw's socket. It sends heartbeats, and reconnects for as long as it takes.
+// eventsAhead is how many events are read before the program takes them, so that they do not hold up the answers behind them.
+const eventsAhead = 128
+
+// Events is a claw's socket. It sends heartbeats, carries the claw's writes, and reconnects for as long as it takes.
 type Events struct {
 	// C closes when the bus refuses the claw or its key, or the subscription ends. Err then says why.
 	C <-chan protocol.Event
@@ -24,12 +28,33 @@ type Events struct {
 // Subscribe opens the claw's socket with the filter that it connected with. It lasts until ctx ends or Close.
 // Once it has returned, no later fact is missed.
 func (c *Claw) Subscribe(ctx context.Context) (*Events, error) {
-	return subscription{client: c.client, claw: c.ClawID}.open(ctx)
+	return c.subscription(func() protocol.Command { return protocol.Command{Action: protocol.Subscribe} }).open(ctx)
 }
 
 // Watch is Subscribe for a reader that is no claw. It hears of every change that passes the filter, and gets no catch-up.
 func (c *Client) Watch(ctx context.Context, filter protocol.Filter) (*Events, error) {
-	return subscription{client: c, claw: protocol.Watcher, filter: &filter}.open(ctx)
+	first := func() protocol.Command { return protocol.Command{Action: protocol.Subscribe, Filter: &filter} }
+	return subscription{client: c, claw: protocol.Watcher, first: first, newest: new(atomic.Pointer[socket])}.open(ctx)
+}
+
+// subscription is what a socket is opened for.
+type subscription struct {
+	client *Client
+	claw   string
+	first  func() protocol.Command // on each connection
+	newest *atomic.Pointer[socket]
+}
+
+func (c *Claw) subscription(first func() protocol.Command) subscription {
+	return subscription{client: c.client, claw: c.ClawID, first: first, newest: &c.socket}
+}
+
+func (c subscription) dial(ctx context.Context) (*socket, error) {
+	s, err := c.client.dial(ctx, c.claw, c.first())
+	if err == nil {
+		c.newest.Store(s)
+	}
+	return s, err
 }
 
 func (c subscription) open(ctx context.Context) (*Events, error) {
@@ -38,7 +63,7 @@ func (c subscription) open(ctx context.Context) (*Events, error) {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(ctx)
-	events := make(chan protocol.Event)
+	events := make(chan protocol.Event, eventsAhead)
 	e := &Events{C: events, client: c.client, stop: stop}
 	go func() {
 		defer close(events)
@@ -56,7 +81,7 @@ func (c subscription) stayConnected(ctx context.Context, s *socket, events chan<
 			return ctx.Err()
 		}
 		c.client.Log.WarnContext(ctx, "the socket was lost", "error", err)
-		time.Sleep(firstPause) // so that a bus which hangs up at once is not hammered
+		time.Sleep(backoff.First / 2) // so that a bus which hangs up at once is not hammered
 		if s, err = retry(ctx, &tireless, func() (*socket, error) { return c.dial(ctx) }); err != nil {
 			return err
 		}
@@ -81,6 +106,7 @@ func (e *Events) Next(ctx context.Context) (protocol.Event, error) {
 // Await returns a fact of the claw's own once it is resolved or dead, and shows each state before that to seen,
 // which may be nil. Subscribe before publishing it. Events about other facts are dropped.
 func (e *Events) Await(ctx context.Context, f *protocol.Fact, seen func(*protocol.Fact)) (*protocol.Fact, error) {
+	children := map[string]*protocol.Fact{}
 	for !f.State.Ended() {
 		event, err := e.Next(ctx)
 		if event.Type == Reconnected {
@@ -89,6 +115,9 @@ func (e *Events) Await(ctx context.Context, f *protocol.Fact, seen func(*protoco
 		if err != nil {
 			return nil, err
 		}
+		if child := event.Fact; event.Type == protocol.FactAvailable && child.ParentID == f.ID && len(children) < protocol.MaxResults {
+			children[child.ID] = child
+		}
 		if event.Fact == nil || event.Fact.ID != f.ID || event.Fact.Version <= f.Version {
 			continue
 		}
@@ -96,7 +125,20 @@ func (e *Events) Await(ctx context.Context, f *protocol.Fact, seen func(*protoco
 			seen(f)
 		}
 	}
-	return f, nil
+	return withResults(f, children), nil
+}
+
+// withResults attaches a fact's results if all of them were heard.
+func withResults(f *protocol.Fact, heard map[string]*protocol.Fact) *protocol.Fact {
+	var results []*protocol.Fact
+	for _, id := range f.ResultIDs {
+		if heard[id] == nil {
+			return f
+		}
+		results = append(results, heard[id])
+	}
+	f.Results = results
+	return f
 }
 
 // Err says why C was closed. Call it only after that.

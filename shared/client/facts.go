@@ -27,8 +27,16 @@ func (c *Client) Ended(ctx context.Context, id string) (*protocol.Fact, error) {
 	}
 }
 
-// Results reads the result facts of a resolved fact.
+// Why explains why a fact waits.
+func (c *Client) Why(ctx context.Context, id string) (protocol.Why, error) {
+	return callWithRetry[protocol.Why](ctx, c, http.MethodGet, factPath(id)+"/why", nil)
+}
+
+// Results reads the result facts of a resolved fact, unless they came with it.
 func (c *Client) Results(ctx context.Context, f *protocol.Fact) (results []*protocol.Fact, err error) {
+	if f.Results != nil {
+		return f.Results, nil
+	}
 	results = make([]*protocol.Fact, len(f.ResultIDs))
 	for i, id := range f.ResultIDs {
 		if results[i], err = c.Fact(ctx, id); err != nil {

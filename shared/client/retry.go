@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"math/rand/v2"
 	"time"
 
 	"factbus/shared/refusal"
@@ -14,10 +13,8 @@ import (
 // Forever is a Patience that only a context ends.
 const Forever = time.Duration(math.MaxInt64)
 
-const (
-	firstPause   = 50 * time.Millisecond
-	longestPause = 5 * time.Second
-)
+// Its jitter keeps a fleet from returning to a restarted bus all at once.
+var backoff = pause.Backoff{First: 100 * time.Millisecond, Longest: 5 * time.Second}
 
 // IsTemporary reports whether the same request may succeed later.
 func IsTemporary(err error) bool {
@@ -26,11 +23,14 @@ func IsTemporary(err error) bool {
 }
 
 // retry tries until the error is not temporary or the client's patience is spent.
-// Its jitter keeps a fleet from returning to a restarted bus all at once.
+// A rate limit costs no patience: the bus is there, and has said when to come back.
 func retry[Out any](ctx context.Context, c *Client, try func() (Out, error)) (Out, error) {
 	start := time.Now()
-	for full := firstPause; ; full = min(2*full, longestPause) {
+	for attempt := 0; ; attempt++ {
 		out, err := try()
+		if refusal.CodeOf(err) == refusal.RateLimited {
+			start = time.Now()
+		}
 		patience := c.FirstPatience
 		if c.answered.Load() {
 			patience = c.Patience
@@ -38,7 +38,7 @@ func retry[Out any](ctx context.Context, c *Client, try func() (Out, error)) (Ou
 		if !IsTemporary(err) || ctx.Err() != nil || time.Since(start) >= patience {
 			return out, err
 		}
-		wait := full/2 + rand.N(full/2)
+		wait := backoff.Pick(attempt)
 		if refused, ok := errors.AsType[*refusal.Error](err); ok {
 			wait = max(wait, refused.RetryAfter)
 		}

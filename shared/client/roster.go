@@ -24,15 +24,14 @@ func (c *Client) Claw(ctx context.Context, id string) (protocol.ClawDetail, erro
 	return callWithRetry[protocol.ClawDetail](ctx, c, http.MethodGet, "/claws/"+url.PathEscape(id), nil)
 }
 
-// Offering returns a live claw that offers a capability, or a refusal with the code NotFound. Unlike Skills it seldom reads the whole fleet.
+// Offering returns a live claw that offers a capability, or a refusal with the code NotFound.
 func (c *Client) Offering(ctx context.Context, capability string) (protocol.Claw, error) {
 	return callWithRetry[protocol.Claw](ctx, c, http.MethodGet, "/capabilities/"+url.PathEscape(capability), nil)
 }
 
 // Skills lists what the live claws offer.
 func (c *Client) Skills(ctx context.Context) ([]protocol.Skill, error) {
-	claws, err := Collect(c.Claws(ctx), -1)
-	return protocol.SkillsOf(claws), err
+	return callWithRetry[[]protocol.Skill](ctx, c, http.MethodGet, "/capabilities", nil)
 }
 
 // Capabilities names the Skills.

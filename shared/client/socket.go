@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/coder/websocket"
@@ -18,94 +19,123 @@ const (
 	dialPatience   = 20 * time.Second
 )
 
-// frame is anything that the bus sends: an event, a reply or a refusal.
+// frame is anything that comes on a socket: an event, a reply, a call's answer, a refusal, or a gateway's complaint.
 type frame struct {
 	protocol.Event
-	Status string       `json:"status"`
-	Error  string       `json:"error"`
-	Code   refusal.Code `json:"code"`
+
+	Status     string `json:"status"`
+	TakesCalls bool   `json:"takes_calls"`
+
+	AnswerTo          int           `json:"answer_to"`
+	StatusCode        int           `json:"status_code"`
+	RetryAfterSeconds float64       `json:"retry_after_seconds"`
+	Body              protocol.JSON `json:"body"`
+
+	Error string       `json:"error"`
+	Code  refusal.Code `json:"code"`
+
+	Complaint string `json:"message"`
 }
 
 // socket is one subscribed connection.
 type socket struct {
-	conn   *websocket.Conn
-	client *Client
-	early  []protocol.Event // on AWS an event can overtake the answer to the subscribe
+	conn    *websocket.Conn
+	client  *Client
+	silence *time.Timer
+	early   []protocol.Event // on AWS an event can overtake the answer to the subscribe
+
+	takesCalls bool
+	calls      calls
 }
 
-// subscription is what a socket is opened for.
-type subscription struct {
-	client *Client
-	claw   string
-	filter *protocol.Filter // nil for the claw's own
-}
-
-func (c subscription) dial(ctx context.Context) (*socket, error) {
+// dial opens a socket, and returns once the bus has replied to its first command.
+func (c *Client) dial(ctx context.Context, claw string, first protocol.Command) (*socket, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialPatience)
 	defer cancel()
-	conn, response, err := websocket.Dial(ctx, c.client.base+"/ws/"+c.claw, &websocket.DialOptions{HTTPClient: c.client.http, HTTPHeader: c.client.header()})
+	conn, response, err := websocket.Dial(ctx, c.base+"/ws/"+claw, &websocket.DialOptions{HTTPClient: c.http, HTTPHeader: c.header()})
 	switch {
 	case err != nil && response != nil:
-		return nil, c.client.refusalIn(response)
+		return nil, c.refusalIn(response)
 	case err != nil:
-		return nil, c.client.away(err)
+		return nil, c.away(err)
 	}
 	conn.SetReadLimit(2 * protocol.MaxPayloadBytes)
-	s := &socket{conn: conn, client: c.client}
-	for err = s.send(ctx, protocol.Command{Action: protocol.Subscribe, Filter: c.filter}); err == nil; {
-		var f frame
-		if f, err = s.read(ctx); f.Status != "" {
+	s := &socket{conn: conn, client: c}
+	s.silence = time.AfterFunc(longestSilence, s.close)
+	defer context.AfterFunc(ctx, s.close)()
+	for err = s.send(jsonio.Encode(first)); err == nil; {
+		var f *frame
+		switch f, err = s.read(); {
+		case f.Status != "":
+			s.takesCalls = f.TakesCalls
+			s.calls.reset(s.takesCalls)
 			return s, nil
-		}
-		if f.Type != "" {
+		case f.Type != "":
 			s.early = append(s.early, f.Event)
+		case f.Complaint != "":
+			err = c.away(errors.New("a gateway before it said: " + f.Complaint))
 		}
 	}
 	s.close()
 	return nil, err
 }
 
-func (s *socket) send(ctx context.Context, command protocol.Command) error {
-	if err := s.conn.Write(ctx, websocket.MessageText, jsonio.Encode(command)); err != nil {
+// send takes no context, since one that ended during a write would close the socket for all its users.
+func (s *socket) send(text []byte) error {
+	if err := s.conn.Write(context.Background(), websocket.MessageText, text); err != nil {
 		return s.client.away(err)
 	}
 	return nil
 }
 
-func (s *socket) read(ctx context.Context) (f frame, err error) {
-	ctx, cancel := context.WithTimeout(ctx, longestSilence)
-	defer cancel()
-	_, text, err := s.conn.Read(ctx)
-	if err != nil {
+func (s *socket) read() (*frame, error) {
+	f := new(frame)
+	s.silence.Reset(longestSilence)
+	_, text, err := s.conn.Read(context.Background())
+	if s.silence.Stop(); err != nil {
 		return f, s.client.away(err)
 	}
-	if err = jsonio.Decode(text, &f); err == nil && f.Code != "" {
+	if err = jsonio.Decode(text, f); err == nil && f.Code != "" {
 		err = refusal.New(f.Code, "%s", f.Error)
 	}
 	return f, err
 }
 
-// relay passes on events until the connection fails. Heartbeats go on even while nobody takes the events.
+// relay passes on events and answers until the connection fails. Heartbeats go on even while nobody takes the events.
 func (s *socket) relay(ctx context.Context, events chan<- protocol.Event) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer s.close()
+	defer s.calls.reset(false)
+	context.AfterFunc(ctx, s.close)
 	go s.beat(ctx)
-	for pending := s.early; ; {
-		for _, event := range pending {
-			select {
-			case events <- event:
-			case <-ctx.Done():
-				return ctx.Err()
+	for _, event := range s.early {
+		s.pass(ctx, event, events)
+	}
+	for {
+		switch f, err := s.read(); {
+		case err != nil:
+			return err
+		case f.Type != "":
+			s.pass(ctx, f.Event, events)
+		case f.Complaint != "": // it does not say which frame it dropped
+			s.calls.reset(s.takesCalls)
+		case f.AnswerTo != 0:
+			if answered := s.calls.take(f.AnswerTo); answered != nil {
+				answered <- f
 			}
 		}
-		f, err := s.read(ctx)
-		if err != nil {
-			return err
-		}
-		if pending = nil; f.Type != "" {
-			pending = []protocol.Event{f.Event}
-		}
+	}
+}
+
+// pass waits if the program has fallen behind. No answer is read meanwhile, so calls go by HTTP.
+func (s *socket) pass(ctx context.Context, event protocol.Event, events chan<- protocol.Event) {
+	if len(events) == cap(events) {
+		s.calls.reset(false)
+		defer s.calls.reset(s.takesCalls)
+	}
+	select {
+	case events <- event:
+	case <-ctx.Done():
 	}
 }
 
@@ -113,7 +143,7 @@ func (s *socket) beat(ctx context.Context) {
 	for beat := time.Tick(heartbeatEvery); ; {
 		select {
 		case <-beat:
-			_ = s.send(ctx, protocol.Command{Action: protocol.Heartbeat}) // the reader notices a broken connection
+			_ = s.send(jsonio.Encode(protocol.Command{Action: protocol.Heartbeat})) // the reader notices a broken connection
 		case <-ctx.Done():
 			return
 		}

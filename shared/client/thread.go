@@ -7,14 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
 
 // ThreadPrefix and a thread's name make the type of each task in that conversation.
 // A thread that is named by a fact's id goes on from that fact.
-const ThreadPrefix = "thread."
+const ThreadPrefix = protocol.ThreadPrefix
 
 // MaxTurns bounds what a worker reads of a thread, and so how long one may be.
 const MaxTurns = 100
@@ -99,7 +98,7 @@ func (r *Reader) earlierTurns(ctx context.Context, of *protocol.Fact) (turns []*
 			return nil, fmt.Errorf("thread %s has more than %d turns, which is the most that a worker reads; start another", name, MaxTurns)
 		}
 	}
-	if rules.IsID(name) {
+	if protocol.IsID(name) {
 		if first, err := r.client.Fact(ctx, name); err == nil && counts(first) {
 			turns = append(turns, first)
 		} else if err != nil && refusal.CodeOf(err) != refusal.NotFound {

@@ -19,6 +19,11 @@ func (f *Filter) HasInterest() bool {
 	return len(f.CapabilityOffer)+len(f.DomainInterests)+len(f.TypePatterns) > 0
 }
 
+// OwnFactsOnly is the filter of a claw that only publishes. Any claw hears of its own facts and their results.
+func OwnFactsOnly() Filter {
+	return Filter{TypePatterns: []string{"factbus.nothing"}, Kinds: []Kind{Signal}}
+}
+
 // ClawState says how far the bus relies on a claw.
 type ClawState string
 
@@ -78,6 +83,7 @@ type Claw struct {
 	LastHeartbeat float64   `json:"last_heartbeat"`
 	Held          int       `json:"held_claims"`
 	Sockets       int       `json:"sockets"` // that are subscribed
+	Rest          *Rest     `json:"resting,omitzero"`
 }
 
 // ClawStatus answers a heartbeat, a disconnect and an admin's order.

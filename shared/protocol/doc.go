@@ -22,6 +22,7 @@ const (
 	MaxResults      = 20
 	MaxDepth        = 16
 	MaxVotes        = 256
+	MaxKeptAttempts = 10
 	MaxHeld         = 10_000 // a claw's claims share one record, which DynamoDB holds to 400 KB
 	MaxBatch        = 100
 	MaxQueryLimit   = 1000

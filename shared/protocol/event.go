@@ -6,6 +6,7 @@ type EventType string
 // The event types.
 const (
 	FactAvailable    EventType = "fact_available"
+	FactAssigned     EventType = "fact_assigned" // only the worker that it is assigned to hears it
 	FactClaimed      EventType = "fact_claimed"
 	FactProgress     EventType = "fact_progress"
 	FactResolved     EventType = "fact_resolved"
@@ -18,11 +19,12 @@ const (
 
 // Event is a frame that the bus sends unasked. It comes at least once; the fact's Version tells a repeat.
 type Event struct {
-	Type      EventType `json:"event_type"`
-	Timestamp float64   `json:"timestamp"`
-	Fact      *Fact     `json:"fact,omitzero"`
-	ClawID    string    `json:"claw_id,omitzero"`
-	Detail    any       `json:"detail,omitzero"` // a Reason, a line of progress or a Transition
+	Type              EventType `json:"event_type"`
+	Timestamp         float64   `json:"timestamp"`
+	Fact              *Fact     `json:"fact,omitzero"`
+	ClawID            string    `json:"claw_id,omitzero"`
+	Detail            any       `json:"detail,omitzero"`              // a Reason, a line of progress or a Transition
+	StartAfterSeconds float64   `json:"start_after_seconds,omitzero"` // as in an Assignment
 }
 
 // Transition is the detail of a change of trust or of a claw's state.
@@ -39,17 +41,39 @@ const (
 	Subscribe    = "subscribe"
 	Heartbeat    = "heartbeat"
 	UpdateFilter = "update_filter"
+	Work         = "work"      // in place of Subscribe: the bus assigns tasks to this socket
+	Ready        = "ready"     // a worker's rest is over
+	StopWork     = "stop_work" // a worker takes no more
+	Call         = "call"      // a write on a fact
 )
 
 // Command is a frame that a claw sends. Without a Filter, the one that it connected with applies.
 type Command struct {
 	Action string  `json:"action"`
 	Filter *Filter `json:"filter,omitzero"`
+
+	// These go with Work, Ready and StopWork.
+	Token        string   `json:"token,omitzero"`
+	LeaseSeconds *float64 `json:"lease_seconds,omitzero"`
+
+	// These go with Call. Its CallAnswer has the same ID.
+	ID   int    `json:"id,omitzero"`
+	Path string `json:"path,omitzero"`
+	Body JSON   `json:"body,omitzero"`
+}
+
+// CallAnswer is what a Call would have been answered over HTTP.
+type CallAnswer struct {
+	ID                int     `json:"answer_to"`
+	Status            int     `json:"status_code"`
+	RetryAfterSeconds float64 `json:"retry_after_seconds,omitzero"`
+	Body              any     `json:"body"`
 }
 
 // Reply answers a Command.
 type Reply struct {
-	Status string `json:"status,omitzero"` // "subscribed" or "filter_updated"
-	ClawID string `json:"claw_id,omitzero"`
-	Type   string `json:"type,omitzero"` // "pong"
+	Status     string `json:"status,omitzero"` // "subscribed", "filter_updated" or "working"
+	TakesCalls bool   `json:"takes_calls,omitzero"`
+	ClawID     string `json:"claw_id,omitzero"`
+	Type       string `json:"type,omitzero"` // "pong"
 }

@@ -71,6 +71,7 @@ const (
 	AttemptsExhausted Reason = "attempts_exhausted"
 	Cancelled         Reason = "cancelled"
 	InputDead         Reason = "input_dead"
+	Rejected          Reason = "rejected" // its worker said that no retry can help
 )
 
 // Trust is a fact's epistemic state.
@@ -113,7 +114,24 @@ type Draft struct {
 	DelaySeconds     float64  `json:"delay_seconds,omitzero"`
 	After            []string `json:"after,omitzero"`
 	MaxDepth         *int     `json:"max_depth,omitzero"`
+	Group            string   `json:"group,omitzero"` // groups take turns; a child has its parent's unless it names one
 }
+
+// WithChosenTTL marks a time to live that is set as chosen, even if it equals the default.
+func (d Draft) WithChosenTTL() Draft {
+	d.FirmTTL = d.TTLSeconds != nil
+	return d
+}
+
+// Every thread has a type of its own, and every run a tag. These are how they start.
+const (
+	ThreadPrefix = "thread."
+	RunTagPrefix = "run:"
+)
+
+// InputsField is the member of a payload that lists facts for the worker to fetch.
+// So a task can be given more than one payload holds. An id of a fact with results stands for those results.
+const InputsField = "input_fact_ids"
 
 // PublishRequest is the body of POST /facts.
 type PublishRequest struct {
@@ -153,6 +171,7 @@ type Fact struct {
 	DelaySeconds     float64  `json:"delay_seconds"`
 	After            []string `json:"after"`
 	MaxDepth         int      `json:"max_depth"`
+	Group            string   `json:"group,omitzero"`
 
 	State               State    `json:"state"`
 	StateSince          float64  `json:"state_since"`
@@ -173,6 +192,11 @@ type Fact struct {
 	Corroborations      []string `json:"corroborations"`
 	Contradictions      []string `json:"contradictions"`
 	Version             int      `json:"version"`
+
+	// Attempts has the last ten, oldest first. Only a read by id shows them, and only once one has ended without resolving the task.
+	Attempts []Attempt `json:"attempts,omitzero"`
+	// Results has the result facts that came with the fact, so that a client need not read them. It never travels.
+	Results []*Fact `json:"-"`
 }
 
 // IsTask reports whether somebody is expected to do the fact.

@@ -20,6 +20,7 @@ type Queue struct {
 	Type             string   `json:"fact_type"`
 	NeedCapabilities []string `json:"need_capabilities"`
 	DomainTags       []string `json:"domain_tags"`
+	Group            string   `json:"group,omitzero"`
 	Depth            int      `json:"depth"`
 	// The rest is about the task that is first in line.
 	FactID      string  `json:"fact_id"`

@@ -5,19 +5,24 @@ type Cause string
 
 // The causes.
 const (
-	NotWaiting   Cause = "not_waiting"
-	AwaitsInputs Cause = "inputs"    // facts in its after list are not resolved
-	AwaitsRetry  Cause = "retry"     // an attempt failed
-	Delayed      Cause = "delay"     // its publisher asked for a delay
-	NoTask       Cause = "no_task"   // nobody is expected to claim it
-	Offered      Cause = "offered"   // paced dispatch has given one claw its turn
-	Unclaimed    Cause = "unclaimed" // a claw could claim it now
-	AllBusy      Cause = "all_busy"  // each live claw that matches has no free slot
-	Stranded     Cause = "stranded"  // no live claw matches
+	NotWaiting       Cause = "not_waiting"
+	AwaitsInputs     Cause = "inputs"  // facts in its after list are not resolved
+	AwaitsRetry      Cause = "retry"   // an attempt failed
+	Delayed          Cause = "delay"   // its publisher asked for a delay
+	NoTask           Cause = "no_task" // nobody is expected to claim it
+	Paused           Cause = "paused"  // an admin has paused a capability that it needs
+	RateLimit        Cause = "rate_limit"
+	ConcurrencyLimit Cause = "concurrency_limit"
+	GroupLimit       Cause = "group_limit"
+	AllResting       Cause = "all_resting" // each live claw that matches is throttled, or its back end is down
+	Offered          Cause = "offered"     // paced dispatch has given one claw its turn
+	Unclaimed        Cause = "unclaimed"   // a claw could claim it now
+	AllBusy          Cause = "all_busy"    // each live claw that matches has no free slot
+	Stranded         Cause = "stranded"    // no live claw matches
 )
 
 // Causes lists every Cause.
-var Causes = []Cause{NotWaiting, AwaitsInputs, AwaitsRetry, Delayed, NoTask, Offered, Unclaimed, AllBusy, Stranded}
+var Causes = []Cause{NotWaiting, AwaitsInputs, AwaitsRetry, Delayed, NoTask, Paused, RateLimit, ConcurrencyLimit, GroupLimit, AllResting, Offered, Unclaimed, AllBusy, Stranded}
 
 // Obstacle is what keeps a claw from a fact, or "" if nothing does. A gate has the name of its field in the filter.
 type Obstacle string
@@ -25,6 +30,7 @@ type Obstacle string
 // The obstacles.
 const (
 	NoFreeSlot     Obstacle = "no_slot"
+	ClawResting    Obstacle = "resting"
 	ClawIsolated   Obstacle = "isolated"
 	ClawOffline    Obstacle = "offline"
 	PriorityGate   Obstacle = "priority_range"
@@ -40,7 +46,7 @@ const (
 
 // Obstacles lists every Obstacle, from the claw that is nearest to taking the fact to the farthest.
 var Obstacles = []Obstacle{
-	"", NoFreeSlot, ClawIsolated, ClawOffline,
+	"", NoFreeSlot, ClawResting, ClawIsolated, ClawOffline,
 	PriorityGate, SupersededGate, RankGate, ConfidenceGate, SubjectGate, ModeGate, KindGate,
 	NotListening, NoInterest,
 }
@@ -52,6 +58,7 @@ type Why struct {
 	Until     float64   `json:"until,omitzero"`      // when the delay, the wait for a retry or the offer ends
 	Awaits    []string  `json:"awaits"`              // the inputs that are not resolved
 	OfferedTo string    `json:"offered_to,omitzero"` // a claw's id
+	Limit     *Limit    `json:"limit,omitzero"`      // that holds it back
 	Claws     []Verdict `json:"claws"`               // the nearest first
 	MoreClaws int       `json:"more_claws"`          // how many were judged and left off
 }
@@ -62,6 +69,7 @@ type Verdict struct {
 	Name      string   `json:"name"`
 	Obstacle  Obstacle `json:"obstacle"`
 	Filter    Filter   `json:"filter"` // the one that was judged
+	Rest      *Rest    `json:"resting,omitzero"`
 	Held      int      `json:"held_claims"`
 	MaxClaims int      `json:"max_concurrent_claims"`
 }

@@ -28,6 +28,8 @@ type Hold struct {
 type ResolveRequest struct {
 	Hold
 	Results []Draft `json:"result_facts,omitzero"`
+	// WantsNext asks for a worker's next task in the answer.
+	WantsNext bool `json:"next,omitzero"`
 }
 
 // RenewRequest is the body of POST /facts/{id}/renew.
@@ -41,20 +43,33 @@ type RenewRequest struct {
 type FailRequest struct {
 	Hold
 	Error             string   `json:"error,omitzero"`
+	Outcome           Outcome  `json:"outcome,omitzero"` // Failed by default
 	RetryAfterSeconds *float64 `json:"retry_after_seconds,omitzero"`
+	// BackEndWorks goes with Unavailable. It says that the back end answers other requests, so that this task may be what breaks it.
+	BackEndWorks bool `json:"back_end_works,omitzero"`
 }
 
 // Receipt answers a write on a fact. Each route fills the fields that concern it.
 type Receipt struct {
-	Success        bool     `json:"success"`
-	FactID         string   `json:"fact_id"`
-	State          State    `json:"state,omitzero"`
-	ClaimedBy      string   `json:"claimed_by,omitzero"`
-	Attempt        int      `json:"attempt,omitzero"`
-	LeaseExpiresAt float64  `json:"lease_expires_at,omitzero"`
-	AlreadyHeld    bool     `json:"already_held,omitzero"` // the claw held the fact before this claim
-	ResultIDs      []string `json:"result_fact_ids,omitzero"`
-	Trust          Trust    `json:"epistemic_state,omitzero"`
+	Success        bool        `json:"success"`
+	FactID         string      `json:"fact_id"`
+	State          State       `json:"state,omitzero"`
+	ClaimedBy      string      `json:"claimed_by,omitzero"`
+	Attempt        int         `json:"attempt,omitzero"`
+	LeaseExpiresAt float64     `json:"lease_expires_at,omitzero"`
+	AlreadyHeld    bool        `json:"already_held,omitzero"` // the claw held the fact before this claim
+	ResultIDs      []string    `json:"result_fact_ids,omitzero"`
+	Trust          Trust       `json:"epistemic_state,omitzero"`
+	Next           *Assignment `json:"next,omitzero"`
+	// RestSeconds is how long the worker is given nothing. It then sends the frame "ready".
+	RestSeconds float64 `json:"rest_seconds,omitzero"`
+}
+
+// Assignment is a task that the bus has claimed for a worker. It may come twice, and is started once for each attempt.
+type Assignment struct {
+	Fact *Fact `json:"fact"`
+	// StartAfterSeconds is how long the worker must wait first, to keep to a rate.
+	StartAfterSeconds float64 `json:"start_after_seconds,omitzero"`
 }
 
 // BatchRequest is the body of POST /batch.

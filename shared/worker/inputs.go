@@ -13,7 +13,7 @@ import (
 
 // InputsField is the member of a payload that lists facts for the worker to fetch.
 // So a task can be given more than one payload holds. An id of a fact with results stands for those results.
-const InputsField = "input_fact_ids"
+const InputsField = protocol.InputsField
 
 // Input is a fact that was handed to a task.
 type Input struct {
@@ -28,7 +28,7 @@ func (t *Task) gather(ctx context.Context) (err error) {
 		IDs []string `json:"input_fact_ids"`
 	}
 	if jsonio.Decode(t.Payload, &named) != nil {
-		return errors.New("the payload's " + InputsField + " must be a list of fact ids")
+		return Never(errors.New("the payload's " + InputsField + " must be a list of fact ids"))
 	}
 	found := make([][]*protocol.Fact, len(named.IDs))
 	reader := t.Bus.NewReader()

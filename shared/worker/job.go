@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,16 +10,10 @@ import (
 	"time"
 
 	"factbus/shared/client"
-	"factbus/shared/core/rules"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 	"factbus/shared/support/pause"
-)
-
-const (
-	progressEvery = time.Second // each line is a write
-	lastChance    = 5 * time.Second
 )
 
 var (
@@ -29,39 +24,84 @@ var (
 	ErrTooLarge = errors.New("the result is too large for a fact")
 )
 
-// A job is one claim, from the handler's start to the report.
+// A job is one claim, from its assignment to the report.
 type job struct {
 	claim   client.Claim
-	depth   int
 	stop    context.CancelCauseFunc // ends the handler
-	abandon func()                  // ends the handler, and soon after a report that the bus is not there to take
+	renewal renewal
 }
 
-func (w *worker) start(ctx context.Context, claim client.Claim, f *protocol.Fact) {
-	reporting, giveUp := context.WithCancel(context.WithoutCancel(ctx))
-	working, stop := context.WithCancelCause(reporting)
-	j := &job{claim: claim, depth: f.CausationDepth, stop: stop, abandon: func() {
-		stop(ErrHandedBack)
-		time.AfterFunc(lastChance, giveUp)
-	}}
-	w.jobs[j] = struct{}{}
-	w.checkIn(firstStallCheck)
-	task := &Task{Fact: f, Bus: w.bus, progress: make(chan string, 1)}
-	log := w.Log.With("fact", f.ID, "attempt", claim.Attempt)
-	log.Info("claimed", "type", f.Type)
-	go j.renew(reporting, w.Lease/3, task.progress)
-	go func() {
-		defer func() { w.done <- j }()
-		defer giveUp()
-		began := time.Now()
-		result, err := w.handle(working, task)
-		log := log.With("after", time.Since(began).Round(time.Millisecond))
-		if cause := context.Cause(working); err != nil && cause != nil {
-			log.Warn("stopped", "why", cause)
-			return
+func (j *job) attempt() attempt { return attempt{j.claim.FactID, j.claim.Attempt} }
+
+// start runs an assignment aside, and then each that a resolve brings.
+func (w *worker) start(ctx context.Context, a *protocol.Assignment) {
+	run := w.accept(ctx, a)
+	w.running.Go(func() {
+		for run != nil {
+			run = w.accept(ctx, run())
 		}
-		j.report(reporting, log, f, result, err)
-	}()
+	})
+}
+
+// accept makes a job of an assignment at once, so that a later event finds it. It returns nil for none, or for a repeat.
+// ctx ends when the worker gives up reporting.
+func (w *worker) accept(ctx context.Context, a *protocol.Assignment) (run func() (next *protocol.Assignment)) {
+	if a == nil {
+		return nil
+	}
+	working, stop := context.WithCancelCause(ctx)
+	j := &job{claim: w.claw.Assigned(a.Fact), stop: stop}
+	if !w.jobs.add(j) {
+		stop(nil)
+		return nil
+	}
+	if a.Fact.Attempt > 1 {
+		w.jobs.stopLost(a.Fact)
+	}
+	return func() *protocol.Assignment {
+		defer w.jobs.remove(j)
+		defer stop(nil)
+		reporting, reported := context.WithCancel(ctx)
+		defer reported()
+		defer j.renewal.start(reporting, j, w.Lease/3)()
+		return w.run(working, reporting, j, a)
+	}
+}
+
+func (w *worker) run(working, reporting context.Context, j *job, a *protocol.Assignment) (next *protocol.Assignment) {
+	if !w.awaitTurn(working, a) {
+		_ = j.claim.Release(reporting) // if this is lost, so is the claim, or signing off hands it back
+		return nil
+	}
+	log := w.Log.With("fact", a.Fact.ID, "attempt", a.Fact.Attempt)
+	log.Info("claimed", "type", a.Fact.Type)
+	began := time.Now()
+	result, err := w.handle(working, &Task{Fact: a.Fact, Bus: w.bus, progress: func(line string) { j.renewal.report(line, w.Lease/3) }})
+	w.jobs.leave(a.Fact.CausationDepth)
+	log = log.With("after", time.Since(began).Round(time.Millisecond))
+	if cause := context.Cause(working); err != nil && cause != nil {
+		log.Warn("stopped", "why", cause)
+		return nil
+	}
+	if err == nil {
+		next, err = w.resolve(reporting, log, j, a.Fact, result)
+	}
+	if err != nil {
+		w.fail(reporting, log, j, err)
+	}
+	return next
+}
+
+// awaitTurn keeps to a rate, and to the worker's slots. It reports false if the job or the worker is stopped first.
+func (w *worker) awaitTurn(ctx context.Context, a *protocol.Assignment) bool {
+	if a.StartAfterSeconds > 0 {
+		select {
+		case <-time.After(time.Duration(a.StartAfterSeconds * float64(time.Second))):
+		case <-ctx.Done():
+		case <-w.stopping:
+		}
+	}
+	return ctx.Err() == nil && !w.isStopping() && w.jobs.enter(ctx, a.Fact.CausationDepth, w.Concurrency) == nil
 }
 
 func (w *worker) handle(ctx context.Context, task *Task) (result protocol.JSON, err error) {
@@ -78,27 +118,10 @@ func (w *worker) handle(ctx context.Context, task *Task) (result protocol.JSON, 
 	if err = task.gather(ctx); err == nil {
 		result, err = w.handler.Handle(ctx, task)
 	}
-	if err != nil && errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
-		err = fmt.Errorf("timed out after %s\n%w", w.Timeout, err)
+	if err != nil && errors.Is(context.Cause(ctx), context.DeadlineExceeded) { // whatever the handler made of it, this costs an attempt
+		err = &Failure{Outcome: protocol.Failed, Err: fmt.Errorf("timed out after %s\n%w", w.Timeout, err)}
 	}
 	return result, err
-}
-
-// renew keeps the claim, and stops the work if the bus says that it is over.
-func (j *job) renew(ctx context.Context, every time.Duration, progress <-chan string) {
-	for tick := time.Tick(every); ; time.Sleep(min(progressEvery, every)) {
-		line := ""
-		select {
-		case <-ctx.Done():
-			return
-		case line = <-progress:
-		case <-tick:
-		}
-		if err := j.claim.Renew(ctx, line); err != nil && refusal.CodeOf(err) != refusal.Internal {
-			j.stop(fmt.Errorf("%w: %w", errLost, err))
-			return
-		}
-	}
 }
 
 // resultType adds to the task's type, which is cut if both would not fit.
@@ -107,29 +130,39 @@ func resultType(taskType string) string {
 	return strings.ToValidUTF8(taskType[:min(len(taskType), protocol.MaxNameBytes-len(suffix))], "") + suffix
 }
 
-// report resolves the task, or fails it if the handler did or the bus will not take the result.
-func (j *job) report(ctx context.Context, log *slog.Logger, f *protocol.Fact, result protocol.JSON, err error) {
-	if err == nil {
-		result, err = rules.CheckObject("the result", result)
+// resolve returns an error if the bus will not take the result.
+func (w *worker) resolve(ctx context.Context, log *slog.Logger, j *job, f *protocol.Fact, result protocol.JSON) (*protocol.Assignment, error) {
+	resolve := j.claim.ResolveAndNext
+	if w.isStopping() {
+		resolve = j.claim.Resolve
 	}
+	var receipt protocol.Receipt
+	result, err := payload.CheckObject("the result", result)
 	if err == nil {
-		_, err = j.claim.Resolve(ctx, protocol.Draft{Type: resultType(f.Type), Mode: protocol.Broadcast, Payload: result})
-		if refusal.CodeOf(err) == refusal.Conflict {
-			log.Warn("the task already has another result, which stands", "error", err)
-			return
-		}
+		receipt, err = resolve(ctx, protocol.Draft{Type: resultType(f.Type), Mode: protocol.Broadcast, Payload: result})
 	}
-	if err == nil {
+	switch code := refusal.CodeOf(err); {
+	case err == nil:
 		log.Info("resolved")
-		return
-	}
-	if refusal.CodeOf(err) == refusal.TooLarge {
+	case code == refusal.Conflict:
+		log.Warn("the task already has another result, which stands", "error", err)
+		return nil, nil
+	case code == refusal.TooLarge:
 		err = fmt.Errorf("%w: %w", ErrTooLarge, err)
 	}
-	cause := payload.Shorten(protocol.MaxTextBytes-len("…"), err.Error())
-	summary, _, _ := strings.Cut(cause, "\n")
-	log.Warn("failed", "error", summary)
-	if err := j.claim.Fail(ctx, cause); err != nil {
+	return receipt.Next, err
+}
+
+func (w *worker) fail(ctx context.Context, log *slog.Logger, j *job, cause error) {
+	r := failRequest(cause)
+	summary, _, _ := strings.Cut(r.Error, "\n")
+	log.Warn(string(cmp.Or(r.Outcome, protocol.Failed)), "error", summary)
+	receipt, err := j.claim.FailWith(ctx, r)
+	if err != nil {
 		log.Warn("the failure could not be reported", "error", err)
+	}
+	if rest := time.Duration(receipt.RestSeconds * float64(time.Second)); rest > 0 {
+		w.Log.Info("resting", "for", rest.Round(time.Millisecond))
+		time.AfterFunc(rest, w.assignments.Ready)
 	}
 }

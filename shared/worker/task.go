@@ -13,6 +13,7 @@ import (
 // Handler does tasks, several at once if the worker has several slots.
 type Handler interface {
 	// Handle returns the payload of the task's result. It must stop soon after ctx ends.
+	// An error costs the task an attempt, unless it is made by Later, Never, Throttled or Unavailable.
 	// All of an error goes to the bus, and only its first line to the log, so put a task's data on later lines.
 	Handle(ctx context.Context, task *Task) (protocol.JSON, error)
 }
@@ -32,18 +33,13 @@ type Task struct {
 	History []client.Turn  // the earlier turns of its thread
 	Bus     *client.Client // for a handler that reads or publishes facts itself
 
-	progress chan string
+	progress func(line string)
 }
 
 // Progress tells the task's publisher how it is going. It does not wait, and of lines that come fast the latest is sent.
 func (t *Task) Progress(line string) {
-	select {
-	case <-t.progress:
-	default:
-	}
-	select {
-	case t.progress <- line:
-	default:
+	if t.progress != nil { // a test may make a Task of its own
+		t.progress(line)
 	}
 }
 

@@ -1,17 +1,16 @@
-// Package worker is the loop that makes a Handler a worker. It waits on a socket, claims a task before the handler
-// sees it, keeps the claim while the handler runs, and reports the outcome. It knows nothing of what handlers do.
+// Package worker is the loop that makes a Handler a worker. It waits on a socket for the tasks that the bus assigns to it,
+// keeps each claim while the handler runs, and reports the outcome. It knows nothing of what handlers do.
 package worker
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"factbus/shared/client"
-	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
@@ -39,46 +38,42 @@ type worker struct {
 	Config
 	bus     *client.Client
 	handler Handler
-	filter  rules.Filter
 
-	claw *client.Claw
-	jobs map[*job]struct{}
-	done chan *job
-
-	// These serve lend.
-	spare      *client.Claw
-	stallCheck <-chan time.Time
-	stallPause time.Duration
+	claw        *client.Claw
+	assignments *client.Assignments
+	jobs        *jobs
+	running     sync.WaitGroup
+	stopping    <-chan struct{}
 }
 
 // Run works until ctx ends, and then finishes or hands back its tasks. It waits out a bus that is away,
 // and returns an error only if the bus refuses the worker.
-func Run(ctx context.Context, bus *client.Client, config Config, handler Handler) error {
-	w, err := newWorker(*bus, config, handler)
-	if err != nil {
-		return err
-	}
+func Run(ctx context.Context, bus *client.Client, config Config, handler Handler) (err error) {
+	serving, stopServing := context.WithCancel(ctx)
+	defer stopServing()
+	w := newWorker(*bus, config, handler, serving.Done())
 	w.claw, err = w.bus.Connect(ctx, protocol.ConnectRequest{Name: w.Name, Description: w.Description, MaxClaims: &w.Concurrency, Filter: w.Filter})
 	if err != nil {
 		return unlessStopped(ctx, err)
 	}
 	defer w.leave(ctx)
 
-	// The socket outlasts ctx, so that a cancel still reaches the tasks that are finishing.
-	listening, hangUp := context.WithCancel(context.WithoutCancel(ctx))
-	defer hangUp()
-	subscribed := context.AfterFunc(ctx, hangUp)
-	events, err := w.claw.Subscribe(listening)
+	// The socket and the reports outlast ctx, so that the tasks that are finishing hear of a cancel, and are resolved.
+	lasting, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer giveUp()
+	subscribed := context.AfterFunc(ctx, giveUp)
+	w.assignments, err = w.claw.Work(lasting, w.Lease)
 	if subscribed(); err != nil {
 		return unlessStopped(ctx, err)
 	}
 	w.Log.Info("ready for work", "claw", w.claw.ClawID, "name", w.Name, "bus", w.bus.URL())
-	err = w.serve(ctx, events)
-	w.finish(events)
+	err = w.serve(lasting)
+	stopServing()
+	w.finish(lasting, giveUp)
 	return unlessStopped(ctx, err)
 }
 
-func newWorker(bus client.Client, config Config, handler Handler) (*worker, error) {
+func newWorker(bus client.Client, config Config, handler Handler, stopping <-chan struct{}) *worker {
 	config.Concurrency = cmp.Or(config.Concurrency, 1)
 	config.Lease = cmp.Or(config.Lease, DefaultLease)
 	config.Log = cmp.Or(config.Log, slog.Default())
@@ -86,13 +81,36 @@ func newWorker(bus client.Client, config Config, handler Handler) (*worker, erro
 	if len(config.Filter.Kinds) == 0 {
 		config.Filter.Kinds = []protocol.Kind{protocol.Request, protocol.Observation}
 	}
-	filter, err := rules.CheckFilter(config.Filter)
-	if err == nil && filter.IsObserver() {
-		err = errors.New("a worker needs a capability, a domain or a type pattern, or it would take everybody's tasks")
-	}
 	bus.Patience, bus.FirstPatience, bus.Log = client.Forever, client.Forever, config.Log
-	w := &worker{Config: config, bus: &bus, handler: handler, filter: filter, jobs: map[*job]struct{}{}, done: make(chan *job)}
-	return w, cmp.Or(err, rules.CheckLease(new(config.Lease.Seconds())))
+	return &worker{Config: config, bus: &bus, handler: handler, jobs: newJobs(), stopping: stopping}
+}
+
+func (w *worker) isStopping() bool {
+	select {
+	case <-w.stopping:
+		return true
+	default:
+		return false
+	}
+}
+
+// serve starts what is assigned, until the worker is stopped or the bus refuses it.
+func (w *worker) serve(ctx context.Context) error {
+	for {
+		select {
+		case event, open := <-w.assignments.C:
+			if !open {
+				return w.assignments.Err()
+			}
+			if event.Type == protocol.FactAssigned {
+				w.start(ctx, &protocol.Assignment{Fact: event.Fact, StartAfterSeconds: event.StartAfterSeconds})
+			} else if event.Fact != nil {
+				w.jobs.stopLost(event.Fact)
+			}
+		case <-w.stopping:
+			return nil
+		}
+	}
 }
 
 func unlessStopped(ctx context.Context, err error) error {
@@ -106,37 +124,45 @@ func unlessStopped(ctx context.Context, err error) error {
 }
 
 // finish waits for the running tasks, and stops those that outlast the grace.
-func (w *worker) finish(events *client.Events) {
-	if len(w.jobs) > 0 {
-		w.Log.Info("stopping: tasks that do not finish in time are handed back", "tasks", len(w.jobs), "within", w.Grace)
+func (w *worker) finish(ctx context.Context, giveUp func()) {
+	const lastChance = 5 * time.Second // for a report, when the bus is not there to take it
+	w.assignments.Stop()
+	tasks := 0
+	if w.jobs.each(func(*job) { tasks++ }); tasks > 0 {
+		w.Log.Info("stopping: tasks that do not finish in time are handed back", "tasks", tasks, "within", w.Grace)
 	}
-	incoming, graceOver, hurry := events.C, time.After(w.Grace), w.Hurry
-	for len(w.jobs) > 0 {
+	finished := make(chan struct{})
+	go func() {
+		w.running.Wait()
+		close(finished)
+	}()
+	for incoming, graceOver, hurry := w.assignments.C, time.After(w.Grace), w.Hurry; ; {
 		select {
-		case j := <-w.done:
-			delete(w.jobs, j)
+		case <-finished:
+			return
 		case event, open := <-incoming:
-			if w.stopLost(event.Fact); !open {
+			switch {
+			case !open:
 				incoming = nil
+			case event.Type == protocol.FactAssigned:
+				if handBack := w.accept(ctx, &protocol.Assignment{Fact: event.Fact}); handBack != nil {
+					go handBack()
+				}
+			case event.Fact != nil:
+				w.jobs.stopLost(event.Fact)
 			}
 		case <-hurry:
 			graceOver, hurry = time.After(0), nil
 		case <-graceOver:
-			for j := range w.jobs {
-				j.abandon()
-			}
+			w.jobs.each(func(j *job) { j.stop(ErrHandedBack) })
+			time.AfterFunc(lastChance, giveUp)
 		}
 	}
 }
 
-// leave retires the worker's claws, which hands back whatever they still hold.
+// leave retires the worker's claw, which hands back whatever it still holds.
 func (w *worker) leave(ctx context.Context) {
-	for _, claw := range []*client.Claw{w.claw, w.spare} {
-		if claw == nil {
-			continue
-		}
-		if err := claw.Disconnect(ctx); err != nil {
-			w.Log.Warn("could not sign off, so any claims will lapse", "error", err)
-		}
+	if err := w.claw.Disconnect(ctx); err != nil {
+		w.Log.Warn("could not sign off, so any claims will lapse", "error", err)
 	}
 }

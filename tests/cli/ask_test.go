@@ -56,7 +56,7 @@ func TestAskAllowsForAWorkerThatIsStarting(t *testing.T) {
 		<-started
 	})
 	proxy.ModifyResponse = func(r *http.Response) error {
-		if r.Request.URL.Path == "/claws" {
+		if r.Request.URL.Path == "/capabilities/shout" {
 			awaitWorker()
 		}
 		return nil

@@ -37,16 +37,8 @@ var layers = []layer{
 	{packages: []string{"agents"}, ours: slices.Concat(public, []string{"agents"})},
 }
 
-// exceptions are the imports that break a rule today. The list may only shrink.
 var exceptions = []string{
-	"agents/a2aagent imports transport/jsonrpc",
-	"agents/supervisor imports core/rules",
-	"agents/team imports transport/mcpbus",
-	"client imports core/rules",
-	"support/a2aparts imports worker",
-	"transport/a2abus imports client",
-	"transport/a2abus imports worker",
-	"worker imports core/rules",
+	"agents/team imports transport/mcpbus", // it writes the MCP URLs, whose form is kept in one place
 }
 
 func TestEachLayerImportsOnlyWhatItMay(t *testing.T) {

@@ -20,9 +20,9 @@ import (
 
 // The folders under testdata were written by format 1, and format1.jsonl is the export of one. None is ever made anew.
 
-// recordsOf returns an export's lines without its header and its checksums, in an order of their own.
+// recordsOf returns an export's lines in an order of their own, without its header, its checksums, and the ids of queues, which the bus derives.
 func recordsOf(export string) []string {
-	export = regexp.MustCompile(`,"checksum":"\w+"`).ReplaceAllString(strings.TrimSpace(export), "")
+	export = regexp.MustCompile(`,"(checksum|lane)":"\w+"`).ReplaceAllString(strings.TrimSpace(export), "")
 	return slices.Sorted(slices.Values(strings.Split(export, "\n")[1:]))
 }
 

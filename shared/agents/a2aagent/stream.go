@@ -9,7 +9,7 @@ import (
 	"io"
 	"iter"
 
-	"factbus/shared/transport/jsonrpc"
+	"factbus/shared/support/jsonio"
 )
 
 // The limits of one answer or event, and of all that is kept of a task. A task's history may be far longer than its result.
@@ -33,7 +33,7 @@ func decode(text []byte, into any) error {
 	if text = bytes.TrimPrefix(text, byteOrderMark); !json.Valid(text) {
 		return fmt.Errorf("its answer is not JSON: %.200q", text)
 	}
-	if values, _ := jsonrpc.Measure(text); values > mostValues {
+	if values, _ := jsonio.Measure(text); values > mostValues {
 		return errTooLarge
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))

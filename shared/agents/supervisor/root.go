@@ -2,13 +2,13 @@ package supervisor
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"time"
 
 	"factbus/shared/agents/plan"
 	"factbus/shared/client"
-	"factbus/shared/core/rules"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
@@ -26,15 +26,15 @@ const LongestSession = protocol.MaxLeaseSeconds * time.Second
 
 // Start publishes a run, as a child of a fact unless parent is "".
 func Start(ctx context.Context, bus *client.Client, p plan.Plan, parent string) (*Run, error) {
-	key := "run/" + rules.NewID()
+	key := "run/" + rand.Text()
 	root := protocol.Draft{
 		Type: RootType, Kind: protocol.Request, Payload: jsonio.Encode(p), ParentID: parent,
-		IdempotencyKey: key, DomainTags: tag(idOf(key)), MaxAttempts: new(1),
+		IdempotencyKey: key, DomainTags: tag(protocol.IDOfKey(key)), MaxAttempts: new(1),
 	}
-	if _, err := rules.CheckObject("the plan", root.Payload); err != nil {
+	if _, err := payload.CheckObject("the plan", root.Payload); err != nil {
 		return nil, err
 	}
-	r, err := join(ctx, bus, idOf(key))
+	r, err := join(ctx, bus, protocol.IDOfKey(key))
 	if err != nil {
 		return nil, err
 	}

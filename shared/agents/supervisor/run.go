@@ -108,7 +108,7 @@ func (r *Run) note(ctx context.Context, name string, value any) error {
 }
 
 func (r *Run) recall(ctx context.Context, name string, value any) (found bool, _ error) {
-	f, err := r.bus.Fact(ctx, idOf(r.key(name)))
+	f, err := r.bus.Fact(ctx, protocol.IDOfKey(r.key(name)))
 	if refusal.CodeOf(err) == refusal.NotFound {
 		return false, nil
 	}

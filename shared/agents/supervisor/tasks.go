@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"factbus/shared/client"
-	"factbus/shared/core/rules"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
@@ -15,19 +14,14 @@ import (
 func (r *Run) key(place string) string { return "run/" + r.ID + "/" + place }
 
 // tag marks each fact of a run, so that one socket hears of them all.
-func tag(id string) []string { return []string{"run:" + id} }
-
-func idOf(key string) string {
-	id, _ := rules.Draft{Draft: protocol.Draft{IdempotencyKey: key}}.ID(0)
-	return id
-}
+func tag(id string) []string { return []string{protocol.RunTagPrefix + id} }
 
 // publish returns the fact at a place in the run, and makes it from the draft only if there is none.
 func (r *Run) publish(ctx context.Context, place string, d protocol.Draft) (*protocol.Fact, error) {
 	d.IdempotencyKey, d.ParentID, d.DomainTags = r.key(place), r.ID, tag(r.ID)
 	f, err := r.claw.Publish(ctx, d)
 	if refusal.CodeOf(err) == refusal.Conflict { // an earlier session worded it otherwise
-		return r.bus.Fact(ctx, idOf(d.IdempotencyKey))
+		return r.bus.Fact(ctx, protocol.IDOfKey(d.IdempotencyKey))
 	}
 	return f, err
 }
@@ -46,7 +40,7 @@ func (r *Run) ask(ctx context.Context, q request, seen func(*protocol.Fact)) ([]
 	if len(q.inputs) > 0 {
 		body = payload.With(body, worker.InputsField, q.inputs)
 	}
-	id := idOf(r.key(q.place))
+	id := protocol.IDOfKey(r.key(q.place))
 	news := r.tasks.expect(id)
 	// A publish that was cut short might land after the run had cancelled its tasks.
 	lingering, giveUp := client.Linger(ctx, 2*time.Second)

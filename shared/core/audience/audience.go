@@ -19,12 +19,15 @@ type Subscriber struct {
 	Key    string       `cbor:"3,keyasint,omitempty"` // the id of the key that opened it
 	Filter rules.Filter `cbor:"4,keyasint"`
 	Since  rules.Time   `cbor:"5,keyasint"`
+	// Worker says that tasks are assigned to it. It hears of no other task.
+	Worker bool `cbor:"6,keyasint,omitempty"`
 }
 
 // A term is something that subscribers are found by.
 type term struct {
-	field field
-	word  string
+	field    field
+	word     string
+	ofWorker bool
 }
 
 type field uint8
@@ -41,6 +44,7 @@ type Audience struct {
 	mu       sync.RWMutex
 	bySocket map[string]*Subscriber
 	byTerm   map[term]map[*Subscriber]struct{}
+	workers  int
 }
 
 // Add subscribes a socket, or replaces its filter.
@@ -51,7 +55,9 @@ func (a *Audience) Add(s *Subscriber) {
 		a.bySocket, a.byTerm = map[string]*Subscriber{}, map[term]map[*Subscriber]struct{}{}
 	}
 	a.remove(s.Socket)
-	a.bySocket[s.Socket] = s
+	if a.bySocket[s.Socket] = s; s.Worker {
+		a.workers++
+	}
 	for _, t := range s.terms() {
 		if a.byTerm[t] == nil {
 			a.byTerm[t] = map[*Subscriber]struct{}{}
@@ -72,7 +78,9 @@ func (a *Audience) remove(socket string) {
 	if s == nil {
 		return
 	}
-	delete(a.bySocket, socket)
+	if delete(a.bySocket, socket); s.Worker {
+		a.workers--
+	}
 	for _, t := range s.terms() {
 		if delete(a.byTerm[t], s); len(a.byTerm[t]) == 0 {
 			delete(a.byTerm, t)
@@ -82,43 +90,66 @@ func (a *Audience) remove(socket string) {
 
 // terms leaves a watcher out of every interest, so that nothing which looks for workers finds it.
 func (s *Subscriber) terms() []term {
+	own := term{field: claw, word: s.Claw}
 	if s.Claw == protocol.Watcher {
-		return []term{{claw, s.Claw}}
+		return []term{own}
 	}
-	terms := append(wordTerms(s.Filter.CapabilityOffer, s.Filter.DomainInterests), term{claw, s.Claw})
-	for _, pattern := range s.Filter.TypePatterns {
-		terms = append(terms, term{typePrefix, glob.Prefix(pattern)})
+	return append(interestTerms(&s.Filter, s.Worker), own)
+}
+
+func interestTerms(f *rules.Filter, ofWorker bool) []term {
+	terms := wordTerms(nil, f.CapabilityOffer, f.DomainInterests, ofWorker)
+	for _, pattern := range f.TypePatterns {
+		terms = append(terms, term{typePrefix, glob.Prefix(pattern), ofWorker})
 	}
-	if s.Filter.IsObserver() {
-		terms = append(terms, term{typePrefix, ""})
+	if f.IsObserver() {
+		terms = append(terms, term{typePrefix, "", ofWorker})
 	}
 	return terms
 }
 
-func wordTerms(capabilities, domains []string) (terms []term) {
+// queueTerms are those by which a filter may be interested in a queue.
+func queueTerms(q rules.Queue, ofWorker bool) []term {
+	terms := wordTerms(make([]term, 0, len(q.Capabilities)+len(q.Tags)+len(q.Type)+4), q.Capabilities, q.Tags, ofWorker)
+	for length := range len(q.Type) + 1 {
+		terms = append(terms, term{typePrefix, q.Type[:length], ofWorker})
+	}
+	return terms
+}
+
+func wordTerms(terms []term, capabilities, domains []string, ofWorker bool) []term {
 	for _, word := range capabilities {
-		terms = append(terms, term{capability, word})
+		terms = append(terms, term{capability, word, ofWorker})
 	}
 	for _, word := range domains {
-		terms = append(terms, term{domain, word})
+		terms = append(terms, term{domain, word, ofWorker})
 	}
 	return terms
 }
 
-// Near returns each subscriber whose filter might admit the queue, and those of the claws named.
+// Near returns each subscriber that is no worker and whose filter might admit the queue, and all those of the claws named.
 func (a *Audience) Near(queue rules.Queue, claws ...string) []*Subscriber {
-	terms := slices.Grow(wordTerms(queue.Capabilities, queue.Tags), len(queue.Type)+1+len(claws))
-	for length := range len(queue.Type) + 1 {
-		terms = append(terms, term{typePrefix, queue.Type[:length]})
-	}
+	terms := queueTerms(queue, false)
 	for _, id := range claws {
-		terms = append(terms, term{claw, id})
+		terms = append(terms, term{field: claw, word: id})
 	}
 	return a.find(terms...)
 }
 
+// Workers returns each worker whose filter might admit the queue.
+func (a *Audience) Workers(queue rules.Queue) []*Subscriber {
+	return a.find(queueTerms(queue, true)...)
+}
+
+// HasWorkers reports whether any subscriber is a worker.
+func (a *Audience) HasWorkers() bool {
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	return a.workers > 0
+}
+
 // Of returns a claw's subscribers.
-func (a *Audience) Of(id string) []*Subscriber { return a.find(term{claw, id}) }
+func (a *Audience) Of(id string) []*Subscriber { return a.find(term{field: claw, word: id}) }
 
 func (a *Audience) find(terms ...term) (found []*Subscriber) {
 	a.mu.RLock()

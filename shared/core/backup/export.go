@@ -80,6 +80,9 @@ func (e *exporter) writeRecords() error {
 		factType, _ := records.SplitSchemaName(name)
 		return e.write(line{Schema: &exportedSchema{factType, *r}})
 	}, records.Catalog(records.Schemas))
+	if err == nil {
+		err = records.Visit(e.ctx, e.db, records.Limits, func(_ string, l *rules.Limit) error { return e.write(line{Limit: l}) }, records.Catalog(records.Limits))
+	}
 	// A claw that changes state moves between partitions, and could slip past one walk. So a second follows.
 	written := map[string]bool{}
 	for walks := 0; walks < 2 && err == nil; walks++ {
@@ -132,7 +135,14 @@ func (e *exporter) writeJoins() error {
 
 // writeFact also writes the results that came after the start.
 func (e *exporter) writeFact(f rules.Fact) error {
-	if err := e.write(line{Fact: &f}); err != nil || f.Results == 0 || f.Since.Add(e.db.SettlingTime()+records.LongestAttempt) < rules.Time(e.newest) {
+	l := line{Fact: &f}
+	if f.HasPastAttempts {
+		t := e.db.Begin(e.ctx)
+		if l.Attempts = t.PastAttempts(f.Head); t.Err != nil {
+			return t.Err
+		}
+	}
+	if err := e.write(l); err != nil || f.Results == 0 || f.Since.Add(e.db.SettlingTime()+records.LongestAttempt) < rules.Time(e.newest) {
 		return err
 	}
 	return e.visit(f.ResultIDs(), func(result rules.Fact) error {

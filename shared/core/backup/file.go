@@ -18,7 +18,10 @@ type line struct {
 	Schema *exportedSchema `json:"schema,omitzero"`
 	Claw   *rules.Claw     `json:"claw,omitzero"`
 	Fact   *rules.Fact     `json:"fact,omitzero"`
-	End    *Counts         `json:"end,omitzero"` // so that a file which was cut short is known for one
+	Limit  *rules.Limit    `json:"limit,omitzero"`
+	// Attempts go with a fact.
+	Attempts rules.Attempts `json:"attempts,omitzero"`
+	End      *Counts        `json:"end,omitzero"` // so that a file which was cut short is known for one
 }
 
 type header struct {
@@ -39,6 +42,7 @@ type Counts struct {
 	Schemas int `json:"schemas"`
 	Claws   int `json:"claws"`
 	Facts   int `json:"facts"`
+	Limits  int `json:"limits,omitzero"`
 }
 
 func (c *Counts) add(l line) {
@@ -47,6 +51,8 @@ func (c *Counts) add(l line) {
 		c.Keys++
 	case l.Schema != nil:
 		c.Schemas++
+	case l.Limit != nil:
+		c.Limits++
 	case l.Claw != nil:
 		c.Claws++
 	case l.Fact != nil:

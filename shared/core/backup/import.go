@@ -124,6 +124,8 @@ func checkLine(l line) (writes int, err error) {
 		return 2, l.Key.CheckImported()
 	case l.Claw != nil:
 		return 2, l.Claw.CheckImported()
+	case l.Limit != nil:
+		return 1, l.Limit.Check()
 	case l.Schema != nil:
 		if l.Schema.SchemaRequest, err = rules.CheckSchema(l.Schema.Type, l.Schema.SchemaRequest); err == nil {
 			_, err = schema.Compile(l.Schema.Schema)
@@ -133,9 +135,9 @@ func checkLine(l line) (writes int, err error) {
 		if err := l.Fact.CheckImported(); err != nil {
 			return 0, err
 		}
-		return 9 + 2*len(l.Fact.After), nil
+		return 10 + 2*len(l.Fact.After), nil
 	}
-	return 0, errors.New("this is not a key, schema, claw or fact")
+	return 0, errors.New("this is not a key, schema, limit, claw or fact")
 }
 
 // start adopts the export's secret, and marks the store until the import ends.

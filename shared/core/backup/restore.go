@@ -13,15 +13,20 @@ func restore(t *records.Tx, l line) error {
 		t.AddKey(l.Key)
 	case l.Schema != nil:
 		return t.AddSchema(l.Schema.Type, &l.Schema.SchemaRequest)
+	case l.Limit != nil && len(t.Limits([]string{l.Limit.Capability})) == 0:
+		t.SaveLimit(new(*l.Limit))
 	case l.Claw != nil && t.Claw(l.Claw.ID) == nil:
 		t.Register(new(*l.Claw))
 	case l.Fact != nil && t.Head(l.Fact.ID) == nil:
-		restoreFact(t, rules.Fact{Head: new(*l.Fact.Head), Body: l.Fact.Body, Votes: l.Fact.Votes})
+		restoreFact(t, rules.Fact{Head: new(*l.Fact.Head), Body: l.Fact.Body, Votes: l.Fact.Votes}, l.Attempts)
 	}
 	return nil
 }
 
-func restoreFact(t *records.Tx, f rules.Fact) {
+func restoreFact(t *records.Tx, f rules.Fact, attempts rules.Attempts) {
+	if len(attempts) > 0 {
+		t.PutAttempts(f.Head, attempts)
+	}
 	if f.Voted {
 		t.KnownAbsent(records.Ballots.Key(f.ID))
 		t.Put(records.Ballots.Key(f.ID), &f.Votes)
@@ -36,6 +41,8 @@ func restoreFact(t *records.Tx, f rules.Fact) {
 		f.Until = 0 // a paced offer does not travel
 	case f.State == protocol.Claimed && t.Slots(f.Holder) == nil:
 		f.Unclaim()
+	case f.State == protocol.Claimed:
+		t.CountClaim(f.Head)
 	}
 	if !f.State.Ended() {
 		t.Link(f.Head, t.Existing(f.After))

@@ -11,6 +11,7 @@ import (
 // at once, unless they share a claw's slots: those would only conflict, and a write that loses is paid for too.
 func (a Agent) RunBatch(ctx context.Context, count int, shareSlots bool, operation func(as Principal, i int)) error {
 	unsynced := Principal{a.bus.unsynced(), a.identity}
+	unsynced.bus.inBatch = true
 	var group errgroup.Group
 	group.SetLimit(4)
 	for i := range count {

@@ -7,6 +7,7 @@ package bus
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -14,6 +15,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 
+	"factbus/shared/core/audience"
 	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
@@ -32,6 +34,11 @@ type Config struct {
 	Restarted bool
 	// DownAfter is how long may pass between two calls of NoteRunning before the bus counts as down.
 	DownAfter time.Duration
+	// HoldsSockets says that this process has the sockets of the workers that it assigns tasks to, as one machine does.
+	// It then knows which are idle, and assigns a task as it is published.
+	HoldsSockets bool
+	// StartAhead is how long before its turn under a rate a task may be assigned. It must outlast the time between two sweeps.
+	StartAhead time.Duration
 	// SeenEvery is how often a claw's signs of life are written down, and so how late it may be found offline.
 	SeenEvery time.Duration
 	// PollEvery is how often a waiting request looks again. Zero suits a process that
@@ -49,10 +56,14 @@ type Bus struct {
 	*process
 	db      *records.DB
 	sockets Sockets
+	// inBatch says that nothing may be sent before the batch's one sync.
+	inBatch bool
 }
 
 // WithSockets returns the bus with another view of the same sockets.
-func (b *Bus) WithSockets(view Sockets) *Bus { return &Bus{b.process, b.db, view} }
+func (b *Bus) WithSockets(view Sockets) *Bus {
+	return &Bus{process: b.process, db: b.db, sockets: view}
+}
 
 // process is what all the views of a bus share.
 type process struct {
@@ -63,9 +74,11 @@ type process struct {
 	schemas   *lru.Cache[store.Key, *knownSchema] // a version never changes
 	limiters  *lru.Cache[string, *rate.Limiter]
 	announced *lru.Cache[bodyID, *rules.Body]
+	turns     *lru.Cache[string, int64] // when each group was last served
 	waiters   waiters
+	lineup    audience.Lineup
 
-	offered atomic.Int64 // when the sweeper last made offers
+	revisited atomic.Int64 // when the sweeper last did so
 }
 
 // Open prepares an empty store, or checks that this build can read a used one.
@@ -80,6 +93,7 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 
 		schemas:   newCache[store.Key, *knownSchema](1000),
 		announced: newCache[bodyID, *rules.Body](512), // 48 MB at most
+		turns:     newCache[string, int64](100_000),
 		limiters:  newCache[string, *rate.Limiter](100_000),
 
 		waiters: waiters{byFact: map[string]map[*waiter]struct{}{}, stopped: make(chan struct{})},
@@ -87,6 +101,7 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 	var err error
 	b.db, err = records.Open(ctx, records.Config{
 		Store: config.Store, Now: config.Now, Log: b.log, KeepClaws: config.Policy.KeepClaws, DownAfter: config.DownAfter, Moved: b.observe,
+		StartAhead: config.StartAhead,
 	})
 	if err == nil && config.Restarted {
 		err = b.db.Restart(ctx)
@@ -98,7 +113,10 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 func (b *Bus) Upgrade(ctx context.Context) error { return b.db.Upgrade(ctx) }
 
 // NoteRunning records that the bus runs. Its home calls it more often than Config.DownAfter, from one goroutine.
-func (b *Bus) NoteRunning(ctx context.Context) error { return b.db.NoteRunning(ctx) }
+// It also syncs any write that was staged and that nobody waits for.
+func (b *Bus) NoteRunning(ctx context.Context) error {
+	return errors.Join(b.db.NoteRunning(ctx), b.db.Durable(ctx))
+}
 
 func newCache[K comparable, V any](size int) *lru.Cache[K, V] {
 	cache, _ := lru.New[K, V](size) // it fails only on a size under 1

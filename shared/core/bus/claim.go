@@ -3,6 +3,7 @@ package bus
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
@@ -30,6 +31,10 @@ func (t *tx) work(who protocol.Credentials, id, verb string, do step, alsoRead .
 	if err != nil {
 		return nil, err
 	}
+	return t.workAs(claw, id, verb, do)
+}
+
+func (t *tx) workAs(claw *rules.Claw, id, verb string, do step) (*rules.Head, error) {
 	if t.Slots(claw.ID) == nil { // it was removed between the reads
 		t.Err = cmp.Or(t.Err, store.ErrConflict)
 		return nil, t.Err
@@ -55,52 +60,66 @@ func (a Agent) Claim(ctx context.Context, id string, r protocol.ClaimRequest) (p
 		return protocol.Receipt{}, err
 	}
 	var heldBefore bool
-	var ownClaimAt rules.Time // of an attempt whose commit may have got through unanswered
+	var own ownClaim
 	receipt, err := a.bus.work(ctx, r.Credentials, id, "claim", func(t *tx, claw *rules.Claw, h *rules.Head) error {
-		if heldBefore = h.HeldBy() == claw.ID && h.ClaimedAt != ownClaimAt; h.HeldBy() == "" {
-			ownClaimAt = t.Now
+		if err := claw.CheckStanding(t.Clock); err != nil {
+			return err
 		}
-		return claimStep(r)(t, claw, h)
+		if heldBefore = h.HeldBy() == claw.ID && !own.is(h, claw); h.HeldBy() == claw.ID {
+			return nil
+		}
+		return t.claim(claw, h, claimTerms{lease: t.policy.LeaseFor(r.LeaseSeconds)}, &own)
 	})
 	receipt.AlreadyHeld = heldBefore
 	return receipt, err
 }
 
-func claimStep(r protocol.ClaimRequest) step {
-	return func(t *tx, claw *rules.Claw, h *rules.Head) error {
-		if err := claw.CheckStanding(t.Clock); err != nil {
+// claimTerms are what differs between the ways of claiming.
+type claimTerms struct {
+	lease float64
+	// assigned is set if the bus chose the claw. Only then may a parent that waits lend its slot.
+	assigned   bool
+	startAhead time.Duration // how far off its turn under a rate may be
+}
+
+// ownClaim lets an operation recognise a claim that it made itself, in an attempt whose commit got through unanswered.
+type ownClaim struct{ madeAt rules.Time }
+
+func (o *ownClaim) is(h *rules.Head, claw *rules.Claw) bool {
+	return h.HeldBy() == claw.ID && h.Since == o.madeAt
+}
+
+// claim is every way of claiming: by id, by /claims/next and by assignment. So slots and limits hold for them all.
+func (t *tx) claim(claw *rules.Claw, h *rules.Head, terms claimTerms, own *ownClaim) error {
+	if err := h.CheckClaim(claw.ID); err != nil {
+		return err
+	}
+	if err := t.checkSpaceToClaim(h); err != nil {
+		return err
+	}
+	slots := t.Slots(claw.ID)
+	if !terms.assigned {
+		if err := slots.CheckRoom(claw); err != nil {
 			return err
 		}
-		if err := t.checkSpaceToClaim(h); err != nil {
-			return err
+	} else if places := slots.Places(claw, t.Clock); places == 0 || slots.Held.Len() >= protocol.MaxHeld || !slots.Admits(h, places, t.WaitsForSubtask) {
+		return noRoom{lends: places > 0 && slots.HasParents()}
+	}
+	if limited := t.Limited(h, t.Now.Add(terms.startAhead)); limited != nil {
+		return limited
+	}
+	limits, start := t.Limits(h.Needs), t.Now
+	for _, l := range limits {
+		start = max(start, l.NextStart())
+	}
+	for _, l := range limits {
+		if l.Rate > 0 {
+			l.LastStart = start
+			t.SaveLimit(l)
 		}
-		return h.Claim(claw, t.Slots(claw.ID), t.policy.LeaseFor(r.LeaseSeconds), t.Now)
 	}
-}
-
-// Release hands a claim back.
-func (a Agent) Release(ctx context.Context, id string, r protocol.Hold) (protocol.Receipt, error) {
-	return a.bus.work(ctx, r.Credentials, id, "release", func(t *tx, _ *rules.Claw, h *rules.Head) error {
-		return h.Release(r, t.Now)
-	})
-}
-
-// Renew extends a claim, and may report progress.
-func (a Agent) Renew(ctx context.Context, id string, r protocol.RenewRequest) (protocol.Receipt, error) {
-	if err := rules.CheckLease(r.LeaseSeconds); err != nil {
-		return protocol.Receipt{}, err
-	}
-	return a.bus.work(ctx, r.Credentials, id, "", func(t *tx, _ *rules.Claw, h *rules.Head) error {
-		return h.Renew(r, t.Now)
-	})
-}
-
-// Fail ends a claim with an error.
-func (a Agent) Fail(ctx context.Context, id string, r protocol.FailRequest) (protocol.Receipt, error) {
-	if err := rules.CheckFail(r); err != nil {
-		return protocol.Receipt{}, err
-	}
-	return a.bus.work(ctx, r.Credentials, id, "fail", func(t *tx, _ *rules.Claw, h *rules.Head) error {
-		return h.Fail(r, t.Now)
-	})
+	h.Claim(claw.ID, terms.lease, start, t.Now)
+	t.CountClaim(h)
+	own.madeAt = t.Now
+	return nil
 }

@@ -28,11 +28,14 @@ func (t *tx) settle(h *rules.Head) bool {
 		return t.settleWaiting(h)
 	case protocol.Claimed:
 		holder := t.Claw(h.Holder)
-		if holder.IsGone(t.Clock) || t.Passed(h.LeaseEnd(t.Clock)) {
+		if h.MayLapse(holder, t.Clock) {
 			t.ReadUptime()
 		}
-		if !h.Lapse(holder.IsGone(t.Clock), t.Clock) {
+		if !h.Lapse(holder, t.Clock) {
 			return false
+		}
+		if slots := t.Slots(h.Holder); slots != nil {
+			slots.NoteLapse(h, t.Now)
 		}
 		t.note(h.Holder, "lapse", h.ID)
 		t.penalise(holder, rules.LapsePenalty)
@@ -46,7 +49,7 @@ func (t *tx) settleWaiting(h *rules.Head) bool {
 	missedBy := h.Withdraw(t.Clock)
 	if missedBy != "" {
 		if s := t.Slots(missedBy); s != nil {
-			s.Miss(t.Now) // saveHead stages the slots, as the offer leaves them
+			s.Miss(t.Now) // SaveHead stages the slots, as the offer leaves them
 		}
 	}
 	if t.Passed(h.Expiry(t.Clock)) {

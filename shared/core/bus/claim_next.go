@@ -3,31 +3,48 @@ package bus
 import (
 	"cmp"
 	"context"
+	"errors"
+	"time"
 
 	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
+	"factbus/shared/support/pause"
 )
 
-// Next claims the most urgent exclusive fact that matches the claw's filter. It returns nil if none comes within the wait.
+// Next claims the exclusive fact whose turn it is, of those that match the claw's filter. It returns nil if none comes within the wait.
 func (a Agent) Next(ctx context.Context, r protocol.NextRequest) (fact *protocol.Fact, err error) {
 	if err := rules.CheckLease(r.LeaseSeconds); err != nil {
 		return nil, err
 	}
+	if err := rules.CheckWait(r.WaitSeconds); err != nil {
+		return nil, err
+	}
+	var rest time.Duration
 	filter, err := transact(ctx, a.bus, func(t *tx) (*rules.Filter, error) {
 		claw, err := t.authenticate(r.Credentials, records.Slots.Key(r.ClawID))
 		if err != nil {
 			return nil, err
 		}
-		return &claw.Filter, cmp.Or(claw.CheckStanding(t.Clock), cmp.Or(t.Slots(claw.ID), new(rules.Slots)).CheckRoom(claw))
+		if err := claw.CheckStanding(t.Clock); err != nil {
+			return nil, err
+		}
+		slots := cmp.Or(t.Slots(claw.ID), new(rules.Slots))
+		rest = slots.RestLeft(t.Now)
+		return &claw.Filter, slots.CheckRoom(claw)
 	})
 	if err != nil {
 		return nil, err
 	}
+	if rest > 0 {
+		if err := pause.For(ctx, min(rest, rules.Duration(r.WaitSeconds))); err != nil || rest.Seconds() >= r.WaitSeconds {
+			return nil, err
+		}
+	}
 	w := &waiter{filter: filter, claims: true}
-	err = a.bus.wait(ctx, r.WaitSeconds, w, func() (done bool, err error) {
-		fact, err = a.bus.claimFirst(ctx, filter, r.ClaimRequest)
+	err = a.bus.wait(ctx, r.WaitSeconds-rest.Seconds(), w, func() (done bool, err error) {
+		fact, w.lookAgainIn, err = a.bus.claimFirst(ctx, filter, r.ClaimRequest)
 		if fact != nil && w.wokeBy.Head != nil && w.wokeBy.ID == fact.ID {
 			w.wokeBy = rules.Fact{}
 		}
@@ -36,31 +53,37 @@ func (a Agent) Next(ctx context.Context, r protocol.NextRequest) (fact *protocol
 	return fact, err
 }
 
-func (b *Bus) claimFirst(ctx context.Context, filter *rules.Filter, r protocol.ClaimRequest) (*protocol.Fact, error) {
-	const firstPage = 2
-	exclusive := func(queue rules.Queue) bool { return queue.Mode == protocol.Exclusive }
-	for facts, err := range b.db.Waiting(ctx, filter, firstPage, exclusive) {
-		if err != nil {
-			return nil, err
-		}
-		for _, f := range facts {
-			fact, err := b.claimWaiting(ctx, f, r)
-			if code := refusal.CodeOf(err); code != refusal.Taken && code != refusal.WrongState && code != refusal.NotFound {
-				return fact, err
-			}
-		}
+// claimFirst also says when a rate will let a task start that it held back, if it did.
+func (b *Bus) claimFirst(ctx context.Context, filter *rules.Filter, r protocol.ClaimRequest) (fact *protocol.Fact, rateWait time.Duration, _ error) {
+	queues, err := b.db.QueuesFor(ctx, filter, rules.Queue.IsExclusive)
+	if err != nil {
+		return nil, 0, err
 	}
-	return nil, nil
+	_, err = b.choose(ctx, filter, queues, func(f rules.Fact) (err error) {
+		if err := b.checkTurn(ctx, f, r.ClawID); err != nil {
+			return err
+		}
+		fact, err = b.claimWaiting(ctx, f, r)
+		if limited, ok := errors.AsType[*rules.Limited](err); ok && limited.Wait > 0 {
+			rateWait = min(cmp.Or(rateWait, limited.Wait), limited.Wait)
+		}
+		return err
+	})
+	return fact, rateWait, err
 }
 
 // claimWaiting is Claim, but refuses the holder too: two workers that share a claw must not both be handed one fact.
 func (b *Bus) claimWaiting(ctx context.Context, f rules.Fact, r protocol.ClaimRequest) (*protocol.Fact, error) {
+	var own ownClaim
 	return transact(ctx, b, func(t *tx) (*protocol.Fact, error) {
 		h, err := t.work(r.Credentials, f.ID, "claim", func(t *tx, claw *rules.Claw, h *rules.Head) error {
-			if h.HeldBy() == claw.ID {
+			switch err := claw.CheckStanding(t.Clock); {
+			case err != nil, own.is(h, claw):
+				return err
+			case h.HeldBy() == claw.ID:
 				return refusal.New(refusal.Taken, "you already hold fact %s", h.ID)
 			}
-			return claimStep(r)(t, claw, h)
+			return t.claim(claw, h, claimTerms{lease: t.policy.LeaseFor(r.LeaseSeconds)}, &own)
 		})
 		if err != nil {
 			return nil, err

@@ -3,55 +3,16 @@ package bus
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
-	"time"
 
 	"factbus/shared/core/audience"
-	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 )
 
-// offerPace is how often the sweeper looks for claws whose next round of offers has come.
-const offerPace = 5 * time.Second
-
-// fill offers waiting tasks to a claw whose slot came free.
-func (b *Bus) fill(ctx context.Context, claw string) error {
-	listeners, err := b.sockets.Audience(ctx)
-	if err != nil {
-		return err
-	}
-	return records.Each(listeners.Of(claw), func(s *audience.Subscriber) error { return b.offer(ctx, s, 0) })
-}
-
-// reoffer makes the next round of offers to each subscriber that a waiting task may match.
-func (b *Bus) reoffer(ctx context.Context) error {
-	now, last := b.db.Clock().Now, rules.Time(b.offered.Load())
-	if now.Sub(last).Abs() < offerPace {
-		return nil
-	}
-	b.offered.Store(int64(now))
-	b = b.sharingScans()
-	open, err := b.db.QueuesWith(ctx, rules.Queue.IsTask)
-	if len(open) == 0 {
-		return err
-	}
-	listeners, err := b.sockets.Audience(ctx)
-	if err != nil {
-		return err
-	}
-	interested := map[*audience.Subscriber]bool{}
-	for _, l := range open {
-		for _, s := range listeners.Near(l.Queue) {
-			if s.Filter.Admits(l.Queue) {
-				interested[s] = true
-			}
-		}
-	}
-	last = cmp.Or(last, now.Add(-time.Minute)) // a function that starts cold was last run by the minute's schedule
-	return records.Each(slices.Collect(maps.Keys(interested)), func(s *audience.Subscriber) error { return b.offer(ctx, s, last) })
-}
+// An offer is a fact_available that is sent to one claw, which may then claim the task. It serves claws that are no workers.
 
 // offer tells a subscriber with room of waiting tasks again: at once if lastLook is zero, or else if a new round has begun since.
 func (b *Bus) offer(ctx context.Context, s *audience.Subscriber, lastLook rules.Time) error {
@@ -71,15 +32,15 @@ func (b *Bus) offer(ctx context.Context, s *audience.Subscriber, lastLook rules.
 	}
 	var tasks []rules.Fact
 	enough := min((round+1)*room, protocol.MaxCatchUp)
-	for facts, err := range b.db.Waiting(ctx, &s.Filter, enough, rules.Queue.IsTask) {
-		if err != nil {
-			return err
-		}
+	err = b.eachOfferable(ctx, s, func(f rules.Fact) (more bool, _ error) {
 		// A task that the claw has just handed back was announced by that very change.
-		tasks = append(tasks, slices.DeleteFunc(facts, func(f rules.Fact) bool { return round == 0 && f.Holder == s.Claw && f.Since == freedAt })...)
-		if len(tasks) >= enough {
-			break
+		if round > 0 || f.Holder != s.Claw || f.Since != freedAt {
+			tasks = append(tasks, f)
 		}
+		return len(tasks) < enough, nil
+	})
+	if err != nil {
+		return err
 	}
 	var deliveries []Delivery
 	for _, f := range rules.Reoffers(tasks, round, room) {
@@ -89,6 +50,29 @@ func (b *Bus) offer(ctx context.Context, s *audience.Subscriber, lastLook rules.
 		return err
 	}
 	return b.sockets.Post(ctx, deliveries)
+}
+
+// eachOfferable visits the waiting tasks that a subscriber could claim now, in their turn, for as long as visit asks for more.
+func (b *Bus) eachOfferable(ctx context.Context, s *audience.Subscriber, visit func(rules.Fact) (more bool, err error)) error {
+	queues, err := b.db.QueuesFor(ctx, &s.Filter, rules.Queue.IsTask)
+	if err != nil {
+		return err
+	}
+	t, visited := b.beginList(ctx), map[string]bool{}
+	_, err = b.choose(ctx, &s.Filter, queues, func(f rules.Fact) error {
+		if limited := t.Limited(f.Head, t.Now); limited != nil {
+			return limited
+		}
+		if err := b.checkTurn(ctx, f, s.Claw); err != nil || visited[f.ID] {
+			return cmp.Or(err, errNotThisTask)
+		}
+		visited[f.ID] = true
+		if more, err := visit(f); err != nil || !more {
+			return err
+		}
+		return errNotThisTask
+	})
+	return errors.Join(err, t.Err)
 }
 
 func (b *Bus) room(ctx context.Context, claw string) (room int, freedAt rules.Time, err error) {
@@ -105,28 +89,24 @@ func (b *Bus) offerPaced(ctx context.Context, s *audience.Subscriber) error {
 	if room == 0 || s.Filter.IsObserver() {
 		return err
 	}
-	for facts, err := range b.db.Waiting(ctx, &s.Filter, 2*room, rules.Queue.IsTask) {
-		if err != nil {
-			return err
+	return b.eachOfferable(ctx, s, func(f rules.Fact) (more bool, _ error) {
+		if f.OfferedTo != "" {
+			return true, nil
 		}
-		for _, f := range facts {
-			if f.OfferedTo != "" {
-				continue
-			}
-			if placed, err := b.place(ctx, f.ID); !placed {
-				return err
-			}
-			if room, _, err = b.room(ctx, s.Claw); room == 0 {
-				return err
-			}
+		if offered, err := b.offerTask(ctx, f.ID); !offered {
+			return false, err
 		}
-	}
-	return nil
+		room, _, err := b.room(ctx, s.Claw)
+		return room > 0, err
+	})
 }
 
-// place offers a paced task to the best claw with room. It reports false if the task waits and there is none.
+// offerTask offers a paced task to the best claw with room. It reports false if the task waits and there is none.
 // The offer is written on the head, and its event comes from that change.
-func (b *Bus) place(ctx context.Context, id string) (bool, error) {
+func (b *Bus) offerTask(ctx context.Context, id string) (bool, error) {
+	if !b.policy.Paced {
+		return false, nil
+	}
 	listeners, err := b.sockets.Audience(ctx)
 	if err != nil {
 		return false, err
@@ -146,7 +126,7 @@ func (b *Bus) place(ctx context.Context, id string) (bool, error) {
 		for i, c := range candidates {
 			candidates[i].Filter = filters[c.Claw.ID]
 		}
-		if !f.Offer(candidates, t.Clock) {
+		if t.Limited(f.Head, t.Now) != nil || !f.Offer(candidates, t.Clock) {
 			return false, nil
 		}
 		t.SaveHead(f.Head)

@@ -1,9 +1,10 @@
 package bus
 
 import (
+	"cmp"
 	"context"
 
-	"factbus/shared/core/records"
+	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 )
 
@@ -28,6 +29,7 @@ func (a Agent) Disconnect(ctx context.Context, who protocol.Credentials) (protoc
 // If it is cut short, the sweeper finishes.
 func (b *Bus) removeClaw(ctx context.Context, id string) error {
 	const releasesAtOnce = 20
+	b.lineup.Remove(id)
 	for {
 		gone, err := transact(ctx, b, func(t *tx) (bool, error) {
 			s := t.Slots(id)
@@ -35,8 +37,7 @@ func (b *Bus) removeClaw(ctx context.Context, id string) error {
 				return true, nil
 			}
 			if s.Held.Len() == 0 {
-				t.Remove(records.Slots.Key(id)) // a claim that raced with the retirement conflicts here
-				t.Remove(records.Claws.Key(id))
+				t.RemoveClaw(cmp.Or(t.Claw(id), &rules.Claw{ID: id}))
 				return true, nil
 			}
 			for _, h := range t.Heads(s.Held.First(releasesAtOnce)) {

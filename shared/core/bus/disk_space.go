@@ -19,9 +19,11 @@ func (t *tx) checkSpaceToPublish(d rules.Draft) error {
 	return nil
 }
 
+var errNoSpaceToStart = diskFull("it starts no more work")
+
 func (t *tx) checkSpaceToClaim(h *rules.Head) error {
 	if h.State == protocol.Published && t.Store.Space() >= store.Scarce && !t.isRunning(h.Parent) {
-		return diskFull("it starts no more work")
+		return errNoSpaceToStart
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 	"factbus/shared/store"
 )
 
-// Announce turns changes into events, and returns the followUps that follow from them. It writes nothing.
+// Announce turns changes into events, and returns the work that follows from them. It writes nothing.
 // Changes may come twice, and in any order across keys.
 func (b *Bus) Announce(ctx context.Context, changes []store.Change) (FollowUps, error) {
 	listeners, err := b.sockets.Audience(ctx)
@@ -20,9 +20,10 @@ func (b *Bus) Announce(ctx context.Context, changes []store.Change) (FollowUps, 
 	}
 	a := announcement{tx: b.beginList(ctx), listeners: listeners, watchers: listeners.Of(protocol.Watcher), followUps: FollowUps{}}
 	a.hearsAll = len(a.watchers) > 0 || b.waiters.wantWork()
+	a.hasWorkers = listeners.HasWorkers()
 	for _, change := range changes {
 		if err := a.read(change); err != nil {
-			// It would fail again, and the sweeper finds any followUp that it held.
+			// It would fail again, and the sweeper finds any follow-up that it held.
 			b.log.Error("skipped a change", "error", err)
 		}
 	}
@@ -38,9 +39,10 @@ func (b *Bus) Announce(ctx context.Context, changes []store.Change) (FollowUps, 
 // An announcement gathers what follows from one batch of changes.
 type announcement struct {
 	*tx
-	listeners *audience.Audience
-	watchers  []*audience.Subscriber
-	hearsAll  bool // somebody may want any fact, whatever its queue
+	listeners  *audience.Audience
+	watchers   []*audience.Subscriber
+	hearsAll   bool // somebody may want any fact, whatever its queue
+	hasWorkers bool
 
 	moved      []rules.Change // of facts whose bodies have yet to be read
 	deliveries []Delivery
@@ -55,12 +57,26 @@ func (a *announcement) read(change store.Change) error {
 	if id, ok := records.Claws.ID(change.Key); ok {
 		return a.readClaw(id, change)
 	}
+	if capability, ok := records.Limits.ID(change.Key); ok {
+		return a.readLimit(capability, change)
+	}
 	if id, ok := records.Keys.ID(change.Key); ok && change.New == nil {
 		a.hangUpKey(id)
 	}
 	if change.Key == records.KeyringKey {
 		a.hangUpKey("")
 	}
+	return nil
+}
+
+func (a *announcement) readLimit(capability string, change store.Change) error {
+	before, oldErr := records.Decode[rules.Limit](change.Key, change.Old)
+	after, newErr := records.Decode[rules.Limit](change.Key, change.New)
+	if err := errors.Join(oldErr, newErr); err != nil || !after.Eases(before) {
+		return err
+	}
+	a.followUps.add(placeInTurn, capability)
+	a.waiters.wakeClaimers()
 	return nil
 }
 
@@ -85,6 +101,9 @@ func (a *announcement) readClaw(id string, change store.Change) error {
 	if err := errors.Join(oldErr, newErr); err != nil || before.State == after.State {
 		return err
 	}
+	if before.State == protocol.Isolated {
+		a.followUps.add(fillSlots, id)
+	}
 	if before.State == "" || after.State == "" { // that a claw came or went is news only to watchers
 		subscribers = nil
 	}
@@ -102,7 +121,7 @@ func (a *announcement) readHead(change store.Change) error {
 		a.waiters.wakeEnded(after.ID)
 	}
 	heard := a.mayBeHeard(after)
-	if !heard && !after.NeedsPropagation() {
+	if !heard && !after.NeedsPropagation() && !a.hasWorkers {
 		return nil
 	}
 	before, err := records.Decode[rules.Head](change.Key, change.Old)
@@ -122,19 +141,23 @@ func (a *announcement) mayBeHeard(h *rules.Head) bool {
 		return a.hearsAll
 	}
 	queue, known := a.KnownQueue(h.QueueID)
-	return !known || h.Attempt > 1 || len(a.listeners.Near(queue, h.Source, h.Holder, h.Asker)) > 0
+	return !known || !queue.IsExact() || h.Attempt > 1 || len(a.listeners.Near(queue, h.Source, h.Holder, h.Asker)) > 0
 }
 
 func (a *announcement) noteFollowUps(before, after *rules.Head) {
 	if after.NeedsPropagation() && !before.NeedsPropagation() {
-		a.followUps[followUp{propagate, after.ID}] = struct{}{}
+		a.followUps.add(propagate, after.ID)
 	}
-	if a.policy.Paced && after.IsTask() && after.State == protocol.Published && after.OfferedTo == "" {
-		a.followUps[followUp{placeTask, after.ID}] = struct{}{}
+	switch waits := after.State == protocol.Published && after.Mode == protocol.Exclusive && after.OfferedTo == ""; {
+	case waits && (a.hasWorkers || a.policy.Paced && after.IsTask()):
+		a.followUps.add(placeTask, after.ID)
+	case !waits && a.Store.Traits().IndexLag == 0: // this feed is in order, so the task has found its worker already
+		delete(a.followUps, followUp{placeTask, after.ID})
 	}
 	for _, claw := range rules.SlotsTouched(before, after) {
-		if claw != after.HeldBy() && claw != after.OfferedTo && len(a.listeners.Of(claw)) > 0 {
-			a.followUps[followUp{fillSlot, claw}] = struct{}{}
+		freed := claw != after.HeldBy() && claw != after.OfferedTo && !(after.State == protocol.Resolved && after.AskedForNext)
+		if (freed || after.HasSubtasks != before.HasSubtasks) && len(a.listeners.Of(claw)) > 0 {
+			a.followUps.add(fillSlots, claw)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package bus
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"factbus/shared/core/audience"
 	"factbus/shared/core/records"
@@ -12,11 +13,14 @@ import (
 	"factbus/shared/support/pause"
 )
 
-// CatchUp tells a new subscriber of the waiting facts that match, most urgent first.
+// CatchUp tells a new subscriber of the waiting facts that match, most urgent first. A worker is assigned its first tasks.
 //
 // Where indexes lag, a fact can be fanned out just before the subscribe and yet be missing
 // from the index just after. So there it looks a second time, and takes that long to return.
 func (b *Bus) CatchUp(ctx context.Context, s *audience.Subscriber) error {
+	if s.Worker {
+		return errors.Join(b.resend(ctx, s), b.fillWorker(ctx, s.Claw))
+	}
 	sent := map[string]bool{}
 	if err := b.sendWaiting(ctx, s, sent, records.Never); err != nil {
 		return err

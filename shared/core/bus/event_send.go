@@ -13,6 +13,18 @@ import (
 
 // tellFacts reads the bodies of the facts that moved, and encodes each event once for all who hear it.
 func (a *announcement) tellFacts() {
+	// A result goes before its task's end, so that the caller has it by then.
+	isNewResult := func(c rules.Change) bool { return c.Before.State == "" && c.After.Asker != "" }
+	if a.Store.Traits().IndexLag > 0 {
+		slices.SortStableFunc(a.moved, func(x, y rules.Change) int {
+			if isNewResult(x) == isNewResult(y) {
+				return 0
+			} else if isNewResult(x) {
+				return -1
+			}
+			return 1
+		})
+	}
 	var needed []store.Key
 	for _, change := range a.moved {
 		a.recallBody(change.After.Head)
@@ -57,6 +69,9 @@ func (t *tx) rememberBody(f rules.Fact) {
 
 func (a *announcement) tell(change rules.Change, n rules.Notice) {
 	told := slices.DeleteFunc(a.listeners.Near(change.After.Queue(), n.Told...), func(s *audience.Subscriber) bool {
+		if s.Worker { // it needs to know only when to stop
+			return n.Type != protocol.FactDead || s.Claw != change.Before.HeldBy()
+		}
 		return !change.Reaches(n, s.Claw, &s.Filter, a.policy, a.Now)
 	})
 	if len(told) > 0 {

@@ -16,57 +16,80 @@ import (
 
 // Publish accepts a fact. A resend, or a known idempotency key, gets the first fact and isNew false.
 func (a Agent) Publish(ctx context.Context, r protocol.PublishRequest) (fact *protocol.Fact, isNew bool, err error) {
+	b := a.bus
+	if !b.config.HoldsSockets || b.inBatch {
+		f, isNew, err := b.publish(ctx, r)
+		if err != nil {
+			return nil, false, err
+		}
+		return f.Show(b.db.Clock()), isNew, nil
+	}
+	unsynced := b.unsynced()
+	f, isNew, err := unsynced.publish(ctx, r)
+	var made []*assignment
+	if err == nil {
+		if fact = f.Show(b.db.Clock()); isNew {
+			made = unsynced.placeAtOnce(ctx, f)
+		}
+	}
+	if len(made) > 0 {
+		return fact, isNew, b.deliver(ctx, made...)
+	}
+	return fact, isNew, cmp.Or(b.db.Durable(ctx), err)
+}
+
+func (b *Bus) publish(ctx context.Context, r protocol.PublishRequest) (fact rules.Fact, isNew bool, err error) {
 	draft, err := rules.CheckDraft(r.Draft, r.SourceClawID)
 	if err != nil {
-		return nil, false, err
+		return fact, false, err
 	}
-	id, repeatable := draft.ID(a.bus.db.Clock().Now)
+	id, repeatable := draft.ID(b.db.Clock().Now)
 	var counted bool   // against the rate limit, which a second attempt must not do again
 	var proposed int64 // the sequence number of this call's last attempt
-	fact, err = transact(ctx, a.bus, func(t *tx) (*protocol.Fact, error) {
+	fact, err = transact(ctx, b, func(t *tx) (none rules.Fact, _ error) {
 		if !repeatable && proposed == 0 {
 			t.KnownAbsent(records.Heads.Key(id), records.Bodies.Key(id))
 		}
 		source, err := t.authenticate(protocol.Credentials{ClawID: r.SourceClawID, Token: r.Token}, draftKeys(draft, id)...)
 		if err != nil {
-			return nil, err
+			return none, err
 		}
 		if t.Head(id) != nil {
 			first, ok := t.Fact(id)
 			if !ok {
-				return nil, t.Err
+				return none, t.Err
 			}
 			isNew = first.Sequence == proposed // the commit got through, and its answer was lost
-			return first.Show(t.Clock), draft.CheckRepeat(first, r.Sent)
+			return first, draft.CheckRepeat(first, r.Sent)
 		}
 		if err := source.CheckStanding(t.Clock); err != nil {
-			return nil, err
+			return none, err
 		}
 		if err := t.checkSpaceToPublish(draft); err != nil {
-			return nil, err
+			return none, err
 		}
 		if !counted {
 			if err := t.checkRate(source.ID); err != nil {
-				return nil, err
+				return none, err
 			}
 			counted = true
 		}
 		if err := t.checkSchema(source, draft); err != nil {
-			return nil, err
+			return none, err
 		}
 		f, err := t.accept(source, draft, id, false)
 		if err != nil {
-			return nil, err
+			return none, err
 		}
 		isNew, proposed = true, f.Sequence
-		return f.Show(t.Clock), f.CheckHash(r.ContentHash, r.Sent)
+		return f, f.CheckHash(r.ContentHash, r.Sent)
 	})
 	return fact, isNew, err
 }
 
 // draftKeys are the records that accepting a draft is known to need.
 func draftKeys(d rules.Draft, id string) []store.Key {
-	needed := append(records.KeysOf(records.Heads, d.After), records.Heads.Key(id), records.Types.Key(d.Type), records.Queues.Key(d.Queue().ID()))
+	needed := append(records.KeysOf(records.Heads, d.After), records.Heads.Key(id), records.Types.Key(d.Type), records.Queues.Key(d.LikelyQueue()))
 	if d.ParentID != "" {
 		needed = append(needed, records.Heads.Key(d.ParentID), records.Bodies.Key(d.ParentID))
 	}

@@ -10,6 +10,17 @@ import (
 	"factbus/shared/store"
 )
 
+// attempts adds the one that runs, or that resolved the task, to those before it.
+func (b *Bus) attempts(ctx context.Context, h *rules.Head) (rules.Attempts, error) {
+	t := b.beginList(ctx)
+	t.Fetch(records.Attempts.Key(h.ID), records.Claws.Key(h.Holder))
+	attempts := t.PastAttempts(h)
+	if h.ClaimedBy() != "" {
+		attempts = attempts.With(h, t.Claw(h.Holder))
+	}
+	return attempts, t.Err
+}
+
 // Settled reads a fact whole, with whatever is due applied.
 func (rd Reader) Settled(ctx context.Context, id string) (rules.Fact, error) {
 	b := rd.bus
@@ -36,8 +47,10 @@ func (rd Reader) Fact(ctx context.Context, id string, waitSeconds float64) (fact
 		if err != nil {
 			return false, err
 		}
-		fact = f.Show(rd.bus.db.Clock())
-		return f.State.Ended(), nil
+		if fact = f.Show(rd.bus.db.Clock()); f.HasPastAttempts {
+			fact.Attempts, err = rd.bus.attempts(ctx, f.Head)
+		}
+		return f.State.Ended(), err
 	})
 	return fact, err
 }

@@ -105,6 +105,10 @@ type overtaken struct {
 	by func()
 }
 
+func (s *overtaken) Stage(ctx context.Context, writes ...store.Write) error {
+	return s.Commit(ctx, writes...)
+}
+
 func (s *overtaken) Commit(ctx context.Context, writes ...store.Write) error {
 	if other := s.by; other != nil && len(writes) > 0 {
 		s.by = nil

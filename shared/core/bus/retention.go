@@ -123,7 +123,7 @@ func (a Admin) Delete(ctx context.Context, id string) (protocol.Receipt, error) 
 	}
 	if records.IsDamaged(err) {
 		err = a.bus.run(ctx, func(t *tx) error {
-			t.RemoveFact(&rules.Head{ID: id, Voted: true})
+			t.RemoveFact(&rules.Head{ID: id, Voted: true, HasPastAttempts: true})
 			return nil
 		})
 	}

@@ -13,8 +13,8 @@ import (
 	"factbus/shared/store"
 )
 
-// removedAtOnce fits one commit, as a fact has a head, a body, votes and a subject at most.
-const removedAtOnce = store.MaxWrites / 4
+// removedAtOnce fits one commit, as a fact has a head, a body, votes, attempts and a subject at most.
+const removedAtOnce = store.MaxWrites / 5
 
 // A removal is one pass over the ended facts. It finds out which of those that were chosen unfinished work still needs:
 // the inputs of an unfinished join, every fact of a tree that has unfinished work in it, and the results of a task that stays.
@@ -64,7 +64,7 @@ func (r removal) isNeeded(t *tx, h *rules.Head) bool {
 	if top := t.Head(root); top != nil && top.IsUnfinishedWork() || t.hasUnfinishedJoin(h) {
 		return true
 	}
-	look := sync.OnceValues(func() (bool, error) { return r.hasUnfinishedDescendant(r.ctx, root) })
+	look := sync.OnceValues(func() (bool, error) { return r.db.AnyUnfinished(r.ctx, records.Below(root)...) })
 	if earlier, ok, _ := r.trees.PeekOrAdd(root, look); ok {
 		look = earlier
 	}
@@ -87,22 +87,6 @@ func (t *tx) hasUnfinishedJoin(input *rules.Head) bool {
 		}
 	}
 	return false
-}
-
-func (b *Bus) hasUnfinishedDescendant(ctx context.Context, root string) (bool, error) {
-	ranges := records.Below(root)
-	for i := range ranges {
-		ranges[i].Descending = true // the newest are the likeliest
-	}
-	for hits, err := range b.db.Walk(ctx, 8, ranges...) {
-		if err != nil {
-			return false, err
-		}
-		if found, err := b.db.ReadHeads(ctx, hits); err != nil || slices.ContainsFunc(found, (*rules.Head).IsUnfinishedWork) {
-			return true, err
-		}
-	}
-	return false, nil
 }
 
 // unchanged returns the current heads of those facts that have neither moved nor gained a join since they were read.

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"factbus/shared/core/rules"
+	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
 
 // Validate says whether a publish of the payload would pass the type's schema.
 func (rd Reader) Validate(ctx context.Context, factType, version string, r protocol.ValidateRequest) (protocol.Validation, error) {
-	payload, err := rules.CheckObject("payload", r.Payload)
+	payload, err := payload.CheckObject("payload", r.Payload)
 	if err != nil {
 		return protocol.Validation{}, err
 	}

@@ -13,7 +13,7 @@ type CallName struct {
 	ID      string
 }
 
-func (n CallName) id() string { return rules.DeriveID("call", n.Session, n.ID) }
+func (n CallName) id() string { return protocol.DeriveID("call", n.Session, n.ID) }
 
 // Call is a request that may move its claw's cursor, unless it is cancelled.
 type Call struct {

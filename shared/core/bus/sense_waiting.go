@@ -6,6 +6,7 @@ import (
 
 	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
 	"factbus/shared/store"
 )
 
@@ -14,7 +15,7 @@ import (
 
 type hitList []store.Hit
 
-func markOf(hit store.Hit) string { return rules.DeriveID("shown", hit.Sort)[:8] }
+func markOf(hit store.Hit) string { return protocol.DeriveID("shown", hit.Sort)[:8] }
 
 func (hits hitList) pages() records.HitPages { return records.InPages(hits, 25) }
 

@@ -25,6 +25,8 @@ type Sockets interface {
 type Delivery struct {
 	Frame   []byte
 	Sockets []string
+	// Undelivered, if set, is called if the frame's one socket had closed before any of it was sent.
+	Undelivered func(context.Context)
 }
 
 // noSockets stands in where a process has none.

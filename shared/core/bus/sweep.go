@@ -23,7 +23,7 @@ func (b *Bus) Sweep(ctx context.Context) error {
 		}
 		return nil
 	})
-	return errors.Join(err, b.reoffer(ctx))
+	return errors.Join(err, b.revisitSubscribers(ctx))
 }
 
 // workThrough hands out a range's entries in lots, and reads on while those are worked on. One failure holds up no other lot.
@@ -50,6 +50,9 @@ func (b *Bus) review(ctx context.Context, key store.Key) error {
 	}
 	if id, ok := records.Queues.ID(key); ok {
 		return b.db.ReviewQueue(ctx, id)
+	}
+	if capability, ok := records.Limits.ID(key); ok {
+		return b.reviewLimit(ctx, capability)
 	}
 	name, _ := records.Types.ID(key)
 	return b.db.ReviewType(ctx, name)

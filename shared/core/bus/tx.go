@@ -26,5 +26,11 @@ func transact[T any](ctx context.Context, b *Bus, decide func(*tx) (T, error)) (
 }
 
 // unsynced and sharingScans are the bus over those views of its records.
-func (b *Bus) unsynced() *Bus     { return &Bus{b.process, b.db.Unsynced(), b.sockets} }
-func (b *Bus) sharingScans() *Bus { return &Bus{b.process, b.db.SharingScans(), b.sockets} }
+func (b *Bus) unsynced() *Bus     { return b.on(b.db.Unsynced()) }
+func (b *Bus) sharingScans() *Bus { return b.on(b.db.SharingScans()) }
+
+func (b *Bus) on(db *records.DB) *Bus {
+	view := *b
+	view.db = db
+	return &view
+}

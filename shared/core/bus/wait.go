@@ -25,8 +25,13 @@ func (b *Bus) wait(ctx context.Context, seconds float64, w *waiter, try func() (
 			return err
 		}
 		w.wokeBy = rules.Fact{}
+		var again <-chan time.Time
+		if w.lookAgainIn > 0 {
+			again = time.After(w.lookAgainIn)
+		}
 		select {
 		case w.wokeBy = <-w.wake:
+		case <-again:
 		case <-poll:
 		case <-timeUp:
 			return nil

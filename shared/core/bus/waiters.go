@@ -2,6 +2,7 @@ package bus
 
 import (
 	"sync"
+	"time"
 
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
@@ -13,6 +14,9 @@ type waiter struct {
 	filter *rules.Filter
 	claw   string // with a filter: it also waits for this claw's facts to end or be answered
 	claims bool   // with a filter: it takes the fact, so no other that claims need wake
+
+	// lookAgainIn is set by a look that knows when the next will find more.
+	lookAgainIn time.Duration
 
 	wake   chan rules.Fact
 	wokeBy rules.Fact // until the waiter has taken it, or has seen that it is gone
@@ -59,6 +63,10 @@ func (ws *waiters) wakeEnded(id string) {
 	ws.wake(id, rules.Fact{}, func(*waiter) bool { return true })
 }
 
+func (ws *waiters) wakeClaimers() {
+	ws.wake("", rules.Fact{}, func(w *waiter) bool { return w.claims })
+}
+
 func (ws *waiters) wakeMatching(f rules.Fact, now rules.Time) {
 	published := f.State == protocol.Published
 	claimable := published && f.Mode == protocol.Exclusive
@@ -66,7 +74,7 @@ func (ws *waiters) wakeMatching(f rules.Fact, now rules.Time) {
 		switch {
 		case w.claims:
 			wakes := claimable && w.filter.Matches(f, now)
-			claimable = claimable && !wakes
+			claimable = claimable && (!wakes || f.FailedBy != "") // a retry may not be for the first who asks
 			return wakes
 		case published:
 			return w.filter != nil && w.filter.Matches(f, now) || w.claw != "" && w.claw == f.Asker

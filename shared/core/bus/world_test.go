@@ -61,7 +61,7 @@ func newWorld(t failer, options ...func(*world)) *world {
 	t.Cleanup(func() { _ = w.pebble.Close() })
 	w.store = &storetest.Unruly{Store: w.pebble, Now: w.now}
 	w.config = bus.Config{Keyless: true, Store: w.store, Policy: rules.DefaultPolicy(), Sockets: w.inbox, Now: w.now, Log: slog.New(slog.DiscardHandler)}
-	w.config.Policy.PublishRate = 0
+	w.config.Policy.PublishRate, w.config.HoldsSockets, w.config.StartAhead = 0, true, 1500*time.Millisecond
 	w.config.DownAfter = 1000 * day // so that a jump is time in which the bus ran
 	for _, option := range options {
 		option(w)
@@ -92,13 +92,13 @@ func (w *world) Import(ctx context.Context, from io.Reader) (backup.Counts, erro
 
 // Hear answers a socket's frame.
 func (w *world) Hear(ctx context.Context, s bus.Session, frame []byte) (*audience.Subscriber, error) {
-	return frames.Handler{Bus: w.Bus, Sockets: w.inbox}.Handle(ctx, s, frame)
+	return frames.Handler{Bus: w.Bus, Sockets: w.inbox}.Handle(ctx, s, frames.Read(frame))
 }
 
 // onAWS gives a world the lag, the thrift and the slow sweeper of the stack.
 func onAWS(w *world) {
 	w.store.Lag, w.sweepEvery, w.config.SeenEvery = time.Second, time.Minute, 75*time.Second
-
+	w.config.HoldsSockets, w.config.StartAhead = false, 75*time.Second
 }
 
 func inBothHomes(t *testing.T, test func(*testing.T, ...func(*world))) {

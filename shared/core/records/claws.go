@@ -40,7 +40,15 @@ func (t *Tx) Workers(ids []string) (found []rules.Candidate) {
 // SaveClaw stages a claw, with its place in the list of its state and its next deadline.
 func (t *Tx) SaveClaw(c *rules.Claw) {
 	c.State = c.StateAt(t.Clock)
+	t.listOfferings(c)
 	t.Put(Claws.Key(c.ID), c, listed(ClawsIn(c.State), c.ID), due(c.Deadline(t.config.KeepClaws, t.Clock), c.ID))
+}
+
+// RemoveClaw stages the deletion of a claw that holds nothing. A claim that raced with it conflicts on the slots.
+func (t *Tx) RemoveClaw(c *rules.Claw) {
+	for _, key := range append(offeringKeys(c), Slots.Key(c.ID), Claws.Key(c.ID)) {
+		t.Remove(key)
+	}
 }
 
 // Register stages a new claw and its slots.

@@ -96,8 +96,10 @@ func (t *Tx) Commit() error {
 	case len(early)+len(rest) <= store.MaxWrites:
 		rest = append(rest, early...)
 	default:
-		if err := t.Store.Commit(t.Context, early...); err != nil {
-			return err
+		for some := range slices.Chunk(early, store.MaxWrites) {
+			if err := t.Store.Commit(t.Context, some...); err != nil {
+				return err
+			}
 		}
 	}
 	if err := t.Store.Commit(t.Context, rest...); err != nil {

@@ -23,6 +23,8 @@ type Config struct {
 	Log   *slog.Logger
 	// KeepClaws is how long a silent claw is kept, and DownAfter how long may pass between two calls of NoteRunning.
 	KeepClaws, DownAfter time.Duration
+	// StartAhead is how long before its turn under a rate a task may be assigned.
+	StartAhead time.Duration
 	// Moved is told of each committed step of a fact.
 	Moved func(ctx context.Context, before, after *rules.Head)
 }
@@ -41,8 +43,8 @@ type process struct {
 	uptime      atomic.Pointer[notedUptime] // nil in a process that does not call NoteRunning
 	sequence    atomic.Int64
 	knownQueues *lru.Cache[string, rules.Queue] // by id, which always means the same queue
-	queueList   atomic.Pointer[queueList]
-	damageLog   rate.Sometimes
+
+	damageLog rate.Sometimes
 }
 
 // Open prepares an empty store, or checks that this build can read a used one.

@@ -90,10 +90,11 @@ func (t *Tx) Fact(id string) (f rules.Fact, ok bool) {
 	return f, ok
 }
 
-// SaveHead stages a head with all that must change together with it: the slots of those who gain or lose it, and its queue.
+// SaveHead stages a head with all that must change together with it: the slots of those who gain or lose it,
+// the limits that count it, its attempts, and the listing of its queue.
 func (t *Tx) SaveHead(h *rules.Head) { t.SaveHeadUntil(h, t.nextCheck(h)) }
 
-// SaveHeadUntil is saveHead, with the time at which the sweeper next looks.
+// SaveHeadUntil is SaveHead, with the time at which the sweeper next looks.
 func (t *Tx) SaveHeadUntil(h *rules.Head, look rules.Time) {
 	key := Heads.Key(h.ID)
 	before := cmp.Or(t.cells[key].saved, new(rules.Head))
@@ -103,13 +104,36 @@ func (t *Tx) SaveHeadUntil(h *rules.Head, look rules.Time) {
 			t.Put(Slots.Key(claw), s)
 		}
 	}
-	if h.State == protocol.Published && before.State != protocol.Published {
+	if before.Counted && (h.State != protocol.Claimed || h.HasSubtasks != before.HasSubtasks) {
+		h.Counted = h.State == protocol.Claimed
+		t.followLimits(h)
+	}
+	if h.Ending != "" {
+		t.PutAttempts(h, t.PastAttempts(h).With(h, t.Claw(h.Holder)))
+	}
+	if h.State == protocol.Published && (before.State != protocol.Published || before.QueueID != h.QueueID) {
 		t.openQueue(h)
 	}
 	h.NextCheckAt = look
 	t.cells[key].saved = new(*h)
 	w := t.put(key, h, headEntries(h)...)
 	w.Tally, w.before, w.after = HeadTally(h), before, t.cells[key].saved
+	h.Ending = ""
+}
+
+// PastAttempts returns a task's last attempts that did not resolve it.
+func (t *Tx) PastAttempts(h *rules.Head) rules.Attempts {
+	if !h.HasPastAttempts {
+		return nil
+	}
+	return *cmp.Or(Load[rules.Attempts](t, Attempts.Key(h.ID)), new(rules.Attempts))
+}
+
+// PutAttempts stages them. Save the head afterwards.
+func (t *Tx) PutAttempts(h *rules.Head, attempts rules.Attempts) {
+	t.KnownAbsent(Attempts.Key(h.ID))
+	t.Put(Attempts.Key(h.ID), &attempts)
+	h.HasPastAttempts = true
 }
 
 const firstCheck = 5 * time.Minute
@@ -141,12 +165,16 @@ func (t *Tx) Insert(f rules.Fact) {
 	t.cells[Heads.Key(f.ID)].value, t.cells[Heads.Key(f.ID)].saved = f.Head, new(rules.Head)
 	t.OpenType(f.Type)
 	t.SaveHead(f.Head)
+	t.NoteSubtask(f.Head)
 }
 
 // RemoveFact stages the deletion of a fact that has no links.
 func (t *Tx) RemoveFact(h *rules.Head) {
 	for _, key := range append(RestKeys(h), Heads.Key(h.ID)) {
 		t.Remove(key)
+	}
+	if h.HasPastAttempts {
+		t.Remove(Attempts.Key(h.ID))
 	}
 	if h.Subject != "" {
 		if latest := Load[string](t, Subjects.Key(h.Subject)); latest != nil && *latest == h.ID {

@@ -19,17 +19,22 @@ type Family string
 
 // The families, and the records that stand alone.
 const (
-	Heads    Family = "head/"    // rules.Head
-	Bodies   Family = "body/"    // rules.Body
-	Ballots  Family = "votes/"   // rules.Votes
-	Links    Family = "link/"    // the id of a join, under its input's id and its place
-	Subjects Family = "subject/" // the id of the latest fact
-	Queues   Family = "lane/"    // queueRecord
-	Types    Family = "type/"    // factType
-	Schemas  Family = "schema/"  // protocol.SchemaRequest
-	Claws    Family = "claw/"    // rules.Claw
-	Slots    Family = "slots/"   // rules.Slots
-	Keys     Family = "key/"     // rules.Key
+	Heads    Family = "head/"     // rules.Head
+	Bodies   Family = "body/"     // rules.Body
+	Ballots  Family = "votes/"    // rules.Votes
+	Links    Family = "link/"     // the id of a join, under its input's id and its place
+	Subjects Family = "subject/"  // the id of the latest fact
+	Attempts Family = "attempts/" // rules.Attempts
+	Queues   Family = "queue/"    // queueRecord
+	Limits   Family = "limit/"    // rules.Limit, by capability
+	// A record has one place in each index. So these, which hold nothing, give their owner a place under each of several words.
+	queueWords Family = "word/"     // a queue, by its capabilities and tags
+	offerings  Family = "offering/" // a live claw, by its capabilities
+	Types      Family = "type/"     // factType
+	Schemas    Family = "schema/"   // protocol.SchemaRequest
+	Claws      Family = "claw/"     // rules.Claw
+	Slots      Family = "slots/"    // rules.Slots
+	Keys       Family = "key/"      // rules.Key
 
 	MetaKey    store.Key = "meta"
 	KeyringKey store.Key = "keyring"
@@ -37,7 +42,7 @@ const (
 )
 
 // Announced lists how the keys start whose changes Announce acts on. A feed may leave out all others.
-var Announced = []string{string(Heads), string(Claws), string(Keys), string(KeyringKey)}
+var Announced = []string{string(Heads), string(Claws), string(Limits), string(Keys), string(KeyringKey)}
 
 // Key bounds the id, which may be any text from a caller. No record's id is that long.
 func (f Family) Key(id string) store.Key {
@@ -50,8 +55,10 @@ func (f Family) ID(key store.Key) (id string, ok bool) {
 	return strings.CutPrefix(string(key), string(f))
 }
 
-// LinkKey names the link at a place among an input's joins.
-func LinkKey(input string, place int) store.Key { return Links.Key(input + "/" + strconv.Itoa(place)) }
+// numbered names one of an owner's records in a family, such as a link among an input's joins.
+func (f Family) numbered(owner string, place int) store.Key {
+	return f.Key(owner + "/" + strconv.Itoa(place))
+}
 
 // SchemaName sorts a type's versions together. No name holds a control character.
 func SchemaName(factType, version string) string { return factType + "\t" + version }
@@ -68,7 +75,7 @@ const (
 	DeadLetters  = "dead"    // in Ready, which a dead fact has left
 	ExpiredFacts = "expired" // in Ready
 	OtherDead    = "other"   // in Ready: cancelled facts that were no tasks
-	Deadlines    = "due"     // in Due: every unfinished fact, claw, queue and type, by when to look at it
+	Deadlines    = "due"     // in Due: every unfinished fact, claw, queue, type and rate, by when to look at it
 	EndedFacts   = "ended"   // in Due, by when they ended
 )
 
@@ -99,12 +106,20 @@ func LogSort(h *rules.Head) string { return SortKey(h.Sequence, h.ID) }
 // EndSort orders ended facts by their end.
 func EndSort(h *rules.Head) string { return SortKey(h.Since, h.ID) }
 
-// queue is a queue's partition. Superseded facts wait apart, so that the filters which exclude them never read them.
+// queuePartition is where a queue's facts wait. Superseded facts wait apart, so that the filters which exclude them never read them.
 func queuePartition(queue string, superseded bool) string {
 	if superseded {
 		return queue + "/superseded"
 	}
 	return queue
+}
+
+// bySubject is the partition that lists a queue's facts by their subject.
+func bySubject(partition string) string { return "subjects/" + partition }
+
+// startingWith is the part of a catalog whose sort keys have a prefix.
+func startingWith(partition Family, prefix string) store.Range {
+	return store.Range{Index: store.Catalog, Partition: string(partition), From: prefix, To: prefix + "\U0010FFFF"}
 }
 
 func due(at rules.Time, rest string) store.Entry {
@@ -141,7 +156,10 @@ func headEntries(h *rules.Head) []store.Entry {
 	}
 	switch {
 	case h.State == protocol.Published:
-		add(store.Ready, queuePartition(h.QueueID, h.SupersededBy != ""), SortKey(h.Urgency(), h.ID))
+		add(store.Ready, queuePartition(h.QueueID, h.SupersededBy != ""), SortKey(h.Urgency(), h.ID+h.About))
+		if h.About != "" {
+			add(store.Catalog, bySubject(queuePartition(h.QueueID, h.SupersededBy != "")), h.About+"\t"+SortKey(h.Urgency(), h.ID))
+		}
 	case h.IsDeadLetter():
 		add(store.Ready, DeadLetters, sort)
 	case h.ListedState() == protocol.Expired:

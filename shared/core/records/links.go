@@ -9,7 +9,7 @@ import (
 // unaware of its joins, and no index is needed to find them.
 func (t *Tx) Link(join *rules.Head, inputs []*rules.Head) {
 	for _, input := range inputs {
-		link := LinkKey(input.ID, input.AddJoin())
+		link := Links.numbered(input.ID, input.AddJoin())
 		t.KnownAbsent(link)
 		t.Put(link, &join.ID)
 		t.SaveHead(input)
@@ -19,7 +19,7 @@ func (t *Tx) Link(join *rules.Head, inputs []*rules.Head) {
 // LinksOf returns the keys of an input's links from one place on.
 func LinksOf(input *rules.Head, from int) (keys []store.Key) {
 	for place := from; place <= input.Joins; place++ {
-		keys = append(keys, LinkKey(input.ID, place))
+		keys = append(keys, Links.numbered(input.ID, place))
 	}
 	return keys
 }

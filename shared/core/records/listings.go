@@ -3,6 +3,7 @@ package records
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"factbus/shared/core/rules"
@@ -38,16 +39,39 @@ func (t *Tx) openQueue(h *rules.Head) {
 		if !ok {
 			return
 		}
-		l = &queueRecord{Queue: f.Queue()}
+		l = &queueRecord{Queue: f.Queue().Shared()}
+		keys, partitions := wordsOf(h.QueueID, l.Queue)
+		t.Fetch(keys...)
+		for i, key := range keys {
+			t.put(key, true, listed(partitions[i], h.QueueID)).early = true
+		}
 	}
 	if !t.canRelyOn(l.Until) {
 		t.saveQueue(h.QueueID, l)
 	}
 }
 
+// wordsOf returns the records that list a queue by its capabilities and tags, and the catalog that each is in.
+func wordsOf(id string, q rules.Queue) (keys []store.Key, partitions []Family) {
+	for _, capability := range q.Capabilities {
+		partitions = append(partitions, queuesNeeding(capability))
+	}
+	for _, tag := range q.Tags {
+		partitions = append(partitions, queuesTagged(tag))
+	}
+	partitions = slices.Compact(slices.Sorted(slices.Values(partitions)))
+	for place := range partitions {
+		keys = append(keys, queueWords.numbered(id, place))
+	}
+	return keys, partitions
+}
+
+func queuesNeeding(capability string) Family { return Queues + "needs/" + Family(capability) }
+func queuesTagged(tag string) Family         { return Queues + "tag/" + Family(tag) }
+
 func (t *Tx) saveQueue(id string, l *queueRecord) {
 	l.Until = t.Now.Add(queueTenure)
-	t.put(Queues.Key(id), l, listed(Queues, id), due(l.Until, id)).early = true
+	t.put(Queues.Key(id), l, listed(Queues, l.Queue.Type+"\t"+id), due(l.Until, id)).early = true
 }
 
 // FactType returns what is known of a type, which may be nothing.
@@ -80,7 +104,10 @@ func (db *DB) ReviewQueue(ctx context.Context, id string) error {
 		case t.inUse(store.Ready, queuePartition(id, false)) || t.inUse(store.Ready, queuePartition(id, true)):
 			t.saveQueue(id, l)
 		default:
-			t.Remove(Queues.Key(id))
+			keys, _ := wordsOf(id, l.Queue)
+			for _, key := range append(keys, Queues.Key(id)) {
+				t.Remove(key)
+			}
 		}
 		return nil
 	})

@@ -1,100 +1,152 @@
 package records
 
 import (
-	"cmp"
 	"context"
 	"slices"
+	"strings"
 
+	"factbus/shared/core/glob"
 	"factbus/shared/core/rules"
+	"factbus/shared/protocol"
 	"factbus/shared/store"
 )
 
-// This file finds the waiting facts: a filter is matched against the queues, and only their queues are read.
+// This file finds the waiting facts. A filter's interests lead to the queues that it may match, and only those are read.
 
+// ListedQueue is a queue that has had waiting facts lately.
 type ListedQueue struct {
-	id string
+	ID string
 	rules.Queue
 }
 
-// queueList is the catalog of queues as it was last read. It is not changed.
-type queueList struct {
-	hits   []store.Hit
-	queues []ListedQueue
+// AllQueues returns up to so many of the queues that are wanted.
+func (db *DB) AllQueues(ctx context.Context, most int, wanted func(rules.Queue) bool) ([]ListedQueue, error) {
+	return db.listQueues(ctx, most, wanted, Catalog(Queues))
 }
 
-// QueuesWith returns the queues that may have waiting facts, and whose queue is wanted.
-func (db *DB) QueuesWith(ctx context.Context, wanted func(rules.Queue) bool) (found []ListedQueue, err error) {
-	list, err := db.listQueues(ctx)
-	if err != nil {
-		return nil, err
+// QueuesNeeding returns the queues of the facts that need a capability and can be claimed.
+func (db *DB) QueuesNeeding(ctx context.Context, capability string) ([]ListedQueue, error) {
+	return db.listQueues(ctx, -1, rules.Queue.IsExclusive, Catalog(queuesNeeding(capability)))
+}
+
+// QueuesFor returns the queues that are wanted, and whose facts may match a filter.
+func (db *DB) QueuesFor(ctx context.Context, filter *rules.Filter, wanted func(rules.Queue) bool) ([]ListedQueue, error) {
+	var catalogs []store.Range
+	if filter.IsObserver() {
+		catalogs = append(catalogs, Catalog(Queues))
 	}
-	for _, l := range list.queues {
-		if wanted(l.Queue) {
-			found = append(found, l)
+	for _, capability := range filter.CapabilityOffer {
+		catalogs = append(catalogs, Catalog(queuesNeeding(capability)))
+	}
+	for _, tag := range filter.DomainInterests {
+		catalogs = append(catalogs, Catalog(queuesTagged(rules.SharedTag(tag))))
+	}
+	for _, pattern := range filter.TypePatterns {
+		switch prefix := glob.Prefix(pattern); {
+		case strings.HasPrefix(prefix, protocol.ThreadPrefix):
+			catalogs = append(catalogs, startingWith(Queues, rules.AnyThread))
+		case prefix == pattern:
+			catalogs = append(catalogs, startingWith(Queues, prefix+"\t"))
+		default:
+			catalogs = append(catalogs, startingWith(Queues, prefix))
 		}
+	}
+	return db.listQueues(ctx, -1, func(q rules.Queue) bool { return wanted(q) && filter.Admits(q) }, catalogs...)
+}
+
+// listQueues stops once it has found most, unless that is negative.
+func (db *DB) listQueues(ctx context.Context, most int, wanted func(rules.Queue) bool, catalogs ...store.Range) (found []ListedQueue, _ error) {
+	for hits, err := range db.Walk(ctx, 16, catalogs...) {
+		if err != nil {
+			return nil, err
+		}
+		listed, err := db.readQueues(ctx, hits)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, slices.DeleteFunc(listed, func(l ListedQueue) bool { return !wanted(l.Queue) })...)
+		if most >= 0 && len(found) >= most {
+			return found[:most], nil
+		}
+	}
+	if len(catalogs) > 1 { // a queue may be in several
+		slices.SortFunc(found, func(a, b ListedQueue) int { return strings.Compare(a.ID, b.ID) })
+		found = slices.CompactFunc(found, func(a, b ListedQueue) bool { return a.ID == b.ID })
 	}
 	return found, nil
 }
 
-func (db *DB) listQueues(ctx context.Context) (*queueList, error) {
-	last := cmp.Or(db.queueList.Load(), new(queueList))
-	hits, err := db.Store.Scan(ctx, Catalog(Queues), everyQueue)
-	if err != nil || slices.Equal(hits, last.hits) {
-		return last, err
-	}
-	ids, t := Queues.IDsIn(hits), db.BeginList(ctx)
-	t.Fetch(KeysOf(Queues, slices.DeleteFunc(slices.Clone(ids), db.knownQueues.Contains))...)
-	list := &queueList{hits: hits}
-	for _, id := range ids {
-		queue, known := db.knownQueues.Get(id)
-		if !known {
-			l := Load[queueRecord](t, Queues.Key(id))
-			if l == nil {
-				continue
-			}
-			queue = l.Queue
-			db.knownQueues.Add(id, queue)
+func (db *DB) readQueues(ctx context.Context, hits []store.Hit) (listed []ListedQueue, _ error) {
+	var unknown []string
+	for _, hit := range hits {
+		id := hit.Sort[len(hit.Sort)-protocol.IDLength:]
+		if q, known := db.knownQueues.Get(id); known {
+			listed = append(listed, ListedQueue{id, q})
+		} else {
+			unknown = append(unknown, id)
 		}
-		list.queues = append(list.queues, ListedQueue{id, queue})
 	}
-	if t.Err == nil && len(list.queues) == len(hits) {
-		db.queueList.Store(list)
+	if len(unknown) == 0 {
+		return listed, nil
 	}
-	return list, t.Err
+	t := db.BeginList(ctx)
+	t.Fetch(KeysOf(Queues, unknown)...)
+	for _, id := range unknown {
+		if record := Load[queueRecord](t, Queues.Key(id)); record != nil {
+			db.knownQueues.Add(id, record.Queue)
+			listed = append(listed, ListedQueue{id, record.Queue})
+		}
+	}
+	return listed, t.Err
 }
 
 // KnownQueue returns a queue that this process has met lately.
 func (db *DB) KnownQueue(id string) (rules.Queue, bool) { return db.knownQueues.Peek(id) }
 
 // RememberQueue makes a fact's queue a known one.
-func (db *DB) RememberQueue(f rules.Fact) { db.knownQueues.Add(f.QueueID, f.Queue()) }
-
-// everyQueue is a limit that no catalog reaches.
-const everyQueue = 1 << 30
+func (db *DB) RememberQueue(f rules.Fact) {
+	if !db.knownQueues.Contains(f.QueueID) {
+		db.knownQueues.Add(f.QueueID, f.Queue().Shared())
+	}
+}
 
 // Waiting yields the published facts that match a filter and whose queue is wanted, most urgent first.
 func (db *DB) Waiting(ctx context.Context, filter *rules.Filter, size int, wanted func(rules.Queue) bool) FactPages {
+	queues, err := db.QueuesFor(ctx, filter, wanted)
+	if err != nil {
+		return Failed[[]rules.Fact](err)
+	}
+	return db.WaitingIn(ctx, filter, size, queues)
+}
+
+// WaitingIn is Waiting for some queues.
+func (db *DB) WaitingIn(ctx context.Context, filter *rules.Filter, size int, queues []ListedQueue) FactPages {
 	now := db.Clock().Now
-	return db.Facts(ctx, db.Queued(ctx, filter, size, wanted),
+	return db.Facts(ctx, db.queuedIn(ctx, filter, size, queues),
 		func(h *rules.Head) bool { return filter.AdmitsWaiting(h, now) },
 		func(f rules.Fact) bool { return filter.Matches(f, now) })
 }
 
-// Queued yields the index entries among which waiting looks.
+// Queued yields the index entries among which Waiting looks.
 func (db *DB) Queued(ctx context.Context, filter *rules.Filter, size int, wanted func(rules.Queue) bool) HitPages {
-	open, err := db.QueuesWith(ctx, func(queue rules.Queue) bool { return wanted(queue) && filter.Admits(queue) })
+	queues, err := db.QueuesFor(ctx, filter, wanted)
 	if err != nil {
 		return Failed[[]store.Hit](err)
 	}
-	return db.Walk(ctx, size, RangesOf(open, filter.AdmitsSuperseded())...)
+	return db.queuedIn(ctx, filter, size, queues)
 }
 
-func RangesOf(open []ListedQueue, withSuperseded bool) []store.Range {
-	ranges := make([]store.Range, 0, len(open))
-	for _, l := range open {
-		ranges = append(ranges, store.Range{Index: store.Ready, Partition: queuePartition(l.id, false)})
+func (db *DB) queuedIn(ctx context.Context, filter *rules.Filter, size int, queues []ListedQueue) HitPages {
+	return store.Walk(ctx, narrowedBySubject(db.Store, filter, queues), size, RangesOf(queues, filter.AdmitsSuperseded())...)
+}
+
+// RangesOf returns where the facts of some queues wait.
+func RangesOf(queues []ListedQueue, withSuperseded bool) []store.Range {
+	ranges := make([]store.Range, 0, len(queues))
+	for _, q := range queues {
+		ranges = append(ranges, store.Range{Index: store.Ready, Partition: queuePartition(q.ID, false)})
 		if withSuperseded {
-			ranges = append(ranges, store.Range{Index: store.Ready, Partition: queuePartition(l.id, true)})
+			ranges = append(ranges, store.Range{Index: store.Ready, Partition: queuePartition(q.ID, true)})
 		}
 	}
 	return ranges

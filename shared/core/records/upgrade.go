@@ -31,6 +31,11 @@ func (db *DB) Upgrade(ctx context.Context) error {
 		return err
 	}
 	db.config.Log.InfoContext(ctx, "upgrading the stored data", "format", Format)
+	if m.UpgradedTo == "" {
+		if err := db.upgradeListings(ctx); err != nil {
+			return err
+		}
+	}
 	for hits, err := range db.Walk(ctx, PageSize, store.Range{Index: store.Log, Partition: AllFacts}.Past(m.UpgradedTo)) {
 		if err != nil {
 			return err
@@ -43,6 +48,32 @@ func (db *DB) Upgrade(ctx context.Context) error {
 		}
 	}
 	return db.noteUpgraded(ctx, "")
+}
+
+// upgradeListings drops the old list of queues, which the facts make anew, and lists the live claws by their capabilities.
+func (db *DB) upgradeListings(ctx context.Context) error {
+	const oldQueues Family = "lane/"
+	for hits, err := range db.Walk(ctx, PageSize, Catalog(oldQueues), Catalog(ClawsIn(protocol.Active)), Catalog(ClawsIn(protocol.Degraded))) {
+		if err != nil {
+			return err
+		}
+		err = Each(hits, func(hit store.Hit) error {
+			return db.Run(ctx, func(t *Tx) error {
+				t.SkipDamaged = true
+				t.ReadUptime()
+				if id, isClaw := Claws.ID(hit.Key); !isClaw {
+					t.Remove(hit.Key)
+				} else if c := t.Claw(id); c != nil {
+					t.SaveClaw(c)
+				}
+				return nil
+			})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // noteUpgraded records how far the upgrade has got, or for "" that it is done.
@@ -65,14 +96,14 @@ func (db *DB) upgradeFact(ctx context.Context, id string) error {
 			return nil
 		}
 		t.Adopt(h)
-		switch {
-		case h.IsUnfinishedWork():
-			if f, ok := t.Whole(h); ok {
-				f.Derive()
+		t.NoteSubtask(h)
+		if h.State == protocol.Resolved {
+			return nil
+		}
+		if f, ok := t.Whole(h); ok {
+			if f.Derive(); h.IsUnfinishedWork() {
 				t.Link(h, t.Existing(f.After))
-				t.SaveHead(h)
 			}
-		case h.State == protocol.Dead && !h.IsTask(): // it is listed and counted elsewhere now
 			t.SaveHead(h)
 		}
 		return nil

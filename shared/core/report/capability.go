@@ -1,34 +1,71 @@
 package report
 
 import (
+	"cmp"
 	"context"
-	"slices"
+	"strings"
 
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
 
-// Offering returns a live claw that offers a capability.
+// Offering returns a live claw that offers a capability. If there is none, the refusal names some that are on offer.
 func (rp Reporter) Offering(ctx context.Context, capability string) (protocol.Claw, error) {
-	for ids, err := range rp.listedAsLive(ctx) {
+	for c, err := range rp.db.Offerers(ctx, capability) {
 		if err != nil {
 			return protocol.Claw{}, err
 		}
-		if claw, found, err := rp.firstOffering(ctx, capability, ids); found || err != nil {
-			return claw, err
-		}
+		detail, err := rp.Claw(ctx, c.Claw.ID)
+		return detail.Claw, err
 	}
-	return protocol.Claw{}, refusal.New(refusal.NotFound, "no live claw offers the capability %.60q; GET /claws lists what they offer", capability)
+	const named = 20
+	skills, err := rp.skills(ctx, named+1)
+	if err != nil {
+		return protocol.Claw{}, err
+	}
+	names := protocol.CapabilitiesOf(skills)
+	if len(names) > named {
+		names[named] = "…"
+	}
+	return protocol.Claw{}, refusal.New(refusal.NotFound, "no live claw offers %.60q (on offer: %s)", capability, cmp.Or(strings.Join(names, ", "), "nothing"))
 }
 
-func (rp Reporter) firstOffering(ctx context.Context, capability string, ids []string) (claw protocol.Claw, found bool, err error) {
-	members, err := rp.members(ctx, ids)
-	clock := rp.db.Clock()
-	for _, m := range members {
-		if m.Claw.CanWork(clock) && slices.Contains(m.Claw.Filter.CapabilityOffer, capability) {
+// Skills lists what the live claws offer, sorted.
+func (rp Reporter) Skills(ctx context.Context) ([]protocol.Skill, error) {
+	return rp.skills(ctx, protocol.MaxQueryLimit)
+}
 
-			return m.Show(clock), true, nil
+func (rp Reporter) skills(ctx context.Context, most int) (skills []protocol.Skill, err error) {
+	for capability := ""; len(skills) < most; {
+		if capability, err = rp.db.OfferedAfter(ctx, capability); err != nil {
+			return nil, err
+		}
+		if capability == "" {
+			break
+		}
+		skill, live, err := rp.Skill(ctx, capability)
+		if err != nil {
+			return nil, err
+		}
+		if live {
+			skills = append(skills, skill)
 		}
 	}
-	return claw, false, err
+	return skills, rp.db.Durable(ctx)
+}
+
+// Skill describes a capability by the first of a few claws that has a description, and reports whether any claw offers it.
+func (rp Reporter) Skill(ctx context.Context, capability string) (skill protocol.Skill, live bool, _ error) {
+	const few = 8
+	asked := 0
+	for c, err := range rp.db.Offerers(ctx, capability) {
+		if err != nil {
+			return skill, false, err
+		}
+		skill = protocol.Skill{Capability: capability, Description: c.Claw.Description}
+		if asked++; asked == few || skill.Description != "" {
+			break
+		}
+	}
+	return skill, asked > 0, nil
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"context"
-	"iter"
 	"strconv"
 
 	"factbus/shared/core/audience"
@@ -32,11 +31,6 @@ func (rp Reporter) fleet(ctx context.Context, states ...protocol.ClawState) (fle
 		}
 	}
 	return fleet, false, nil
-}
-
-// listedAsLive yields the ids of the claws that could work when they were last written. Ask each whether it still can.
-func (rp Reporter) listedAsLive(ctx context.Context) iter.Seq2[[]string, error] {
-	return rp.db.IDs(ctx, records.Claws, records.Catalog(records.ClawsIn(protocol.Active)), records.Catalog(records.ClawsIn(protocol.Degraded)))
 }
 
 // members returns those of the claws that are registered.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -41,7 +42,7 @@ func (rp Reporter) Overview(ctx context.Context) (o protocol.Overview, err error
 }
 
 func (rp Reporter) surveyQueues(ctx context.Context, fleet []rules.Member, o *protocol.Overview) error {
-	open, err := rp.db.QueuesWith(ctx, rules.Queue.IsTask)
+	open, err := rp.db.AllQueues(ctx, rp.db.Allowance().Queues+1, rules.Queue.IsTask)
 	if len(open) == 0 {
 		return err
 	}
@@ -61,14 +62,30 @@ func (rp Reporter) surveyQueues(ctx context.Context, fleet []rules.Member, o *pr
 		}
 		limit := max(left(), records.PageSize)
 		depth, err := rp.db.Count(ctx, limit, line)
-		q := first.ShowQueue(max(depth, 1), near(first.Queue()), rp.db.Clock())
+		t := rp.db.BeginList(ctx)
+		q := first.ShowQueue(max(depth, 1), near(first.Queue()), t.Limited(first.Head, t.Now), t.Clock)
 		mu.Lock()
 		defer mu.Unlock()
 		o.Queues, o.Waiting, o.Partial = append(o.Queues, q), o.Waiting+q.Depth, o.Partial || depth >= limit
 		return err
 	})
 	slices.SortFunc(o.Queues, rules.MorePressing)
+	o.Queues = joinAlike(o.Queues)
 	return err
+}
+
+// joinAlike makes one row of the queues that differ only in ways that are not shown, such as depth. The first of them stands for all.
+func joinAlike(queues []protocol.Queue) (joined []protocol.Queue) {
+	places := map[string]int{}
+	for _, q := range queues {
+		key := fmt.Sprintf("%q%q%q%q", q.Type, q.NeedCapabilities, q.DomainTags, q.Group)
+		if place, seen := places[key]; seen {
+			joined[place].Depth += q.Depth
+		} else {
+			places[key], joined = len(joined), append(joined, q)
+		}
+	}
+	return joined
 }
 
 // firstIn returns the most urgent fact of a queue.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"errors"
 
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
@@ -14,8 +15,11 @@ func (rp Reporter) Why(ctx context.Context, id string) (protocol.Why, error) {
 		return protocol.Why{}, err
 	}
 	var fleet []rules.Member
+	var limited *rules.Limited
+	t := rp.db.BeginList(ctx)
 	if f.IsWaiting() {
 		fleet, _, err = rp.fleet(ctx, protocol.ClawStates...)
+		limited = t.Limited(f.Head, t.Now)
 	}
-	return f.Why(fleet, rp.db.Clock()), err
+	return f.Why(fleet, limited, t.Clock), errors.Join(err, t.Err)
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"factbus/shared/protocol"
@@ -21,7 +22,7 @@ type Acceptance struct {
 func (d Draft) Accept(a Acceptance) (Fact, error) {
 	head, body := d.parts(a.ID)
 	f := Fact{Head: head, Body: body}
-	f.Derive()
+
 	f.Sequence = a.Sequence
 	f.State, f.Since, f.Trust = protocol.Created, a.Now, protocol.Asserted
 	f.Doubted = a.Doubted
@@ -36,13 +37,14 @@ func (d Draft) Accept(a Acceptance) (Fact, error) {
 			return Fact{}, err
 		}
 	}
+	f.Derive()
 	f.seal(a.Secret)
 	return f, nil
 }
 
 func (f Fact) descend(parent Fact, isResult bool) error {
 	f.Chain = append(slices.Clone(parent.Chain), parent.ID)
-	f.Root = f.Chain[0]
+	f.Root, f.Group = f.Chain[0], cmp.Or(f.Group, parent.Group)
 	f.Sequence = max(f.Sequence, parent.Sequence+1) // another process's clock may run ahead
 	f.MaxDepth = min(f.MaxDepth, parent.MaxDepth)
 	// A resolution published as a child is how a claw answers a broadcast, so it is a result too.

@@ -21,10 +21,11 @@ func (h *Head) Lapsing(holder *Claw, clock Clock) (claim protocol.Lapsing, soon 
 }
 
 // ShowQueue describes the tasks of one queue by the fact, which is first in line. The fleet may leave out the claws that have no interest in it.
-func (f Fact) ShowQueue(depth int, fleet []Member, clock Clock) protocol.Queue {
+func (f Fact) ShowQueue(depth int, fleet []Member, limited *Limited, clock Clock) protocol.Queue {
+	shared := f.Queue().Shared()
 	return protocol.Queue{
-		Type: f.Type, NeedCapabilities: f.Capabilities, DomainTags: f.Tags, Depth: depth,
-		FactID: f.ID, WaitSeconds: max(0, clock.Now.Sub(f.Since).Seconds()), Cause: f.cause(fleet, clock),
+		Type: shared.Type, NeedCapabilities: f.Capabilities, DomainTags: shared.Tags, Group: f.Group, Depth: depth,
+		FactID: f.ID, WaitSeconds: max(0, clock.Now.Sub(f.Since).Seconds()), Cause: f.cause(fleet, limited, clock),
 	}
 }
 

@@ -29,6 +29,9 @@ func (h *Head) Abort(now Time) bool {
 	if h.State.Ended() {
 		return false
 	}
+	if h.State == protocol.Claimed {
+		h.Ending = protocol.Interrupted
+	}
 	h.die(protocol.Cancelled, now)
 	return true
 }

@@ -7,27 +7,44 @@ import (
 	"factbus/shared/refusal"
 )
 
-// Claim gives the fact to a claw for lease seconds. The holder may claim again, and nothing changes.
-func (h *Head) Claim(claw *Claw, slots *Slots, lease float64, now Time) error {
+// CheckClaim refuses a claim on a fact that is not there to be taken. The holder may claim again, and nothing changes.
+func (h *Head) CheckClaim(claw string) error {
 	switch {
 	case h.Mode == protocol.Broadcast:
 		return refusal.New(refusal.WrongState, "fact %s is a broadcast and cannot be claimed; act on it, then resolve it or publish a child with parent_fact_id", h.ID)
-	case h.HeldBy() == claw.ID:
+	case h.HeldBy() == claw:
 		return nil
 	case h.State == protocol.Claimed:
 		return refusal.New(refusal.Taken, "fact %s is already claimed by %s; leave it to them", h.ID, h.Holder)
 	case h.State != protocol.Published:
 		return h.wrongState()
 	}
-	if err := slots.CheckRoom(claw); err != nil {
-		return err
-	}
-	h.ClaimedAt, h.Waited = now, max(0, now-h.Since)
+	return nil
+}
+
+// Claim gives a published fact to a claw for lease seconds. The work starts at start, which a rate may put later than now.
+func (h *Head) Claim(claw string, lease float64, start, now Time) {
+	h.ClaimedAt, h.Waited = start, max(0, start-h.Since)
 	h.enter(protocol.Claimed, now)
-	h.Holder, h.Lease, h.Until, h.Progress = claw.ID, lease, now.Add(Duration(lease)), ""
+	h.Holder, h.Lease, h.Until, h.Progress = claw, lease, now.Add(Duration(lease)), ""
 	h.Attempt++
 	h.Claims++
-	return nil
+}
+
+// Unassign undoes an assignment that cannot have arrived. The task keeps its attempt and its place in the queue.
+func (h *Head) Unassign(socket string, attempt int) bool {
+	if h.State != protocol.Claimed || h.AssignedTo != socket || h.Attempt != attempt {
+		return false
+	}
+	h.enter(protocol.Published, h.ClaimedAt-h.Waited)
+	h.Attempt--
+	h.Claims--
+	return true
+}
+
+// Assignment shows a claimed fact to its worker.
+func (f Fact) Assignment(clock Clock) *protocol.Assignment {
+	return &protocol.Assignment{Fact: f.Show(clock), StartAfterSeconds: max(0, f.ClaimedAt.Sub(clock.Now).Seconds())}
 }
 
 // Release hands the fact back. It costs the fact no failure.
@@ -35,6 +52,7 @@ func (h *Head) Release(hold protocol.Hold, now Time) error {
 	if err := h.checkHolder(hold); err != nil {
 		return err
 	}
+	h.Ending = protocol.Released
 	h.requeue(0, now)
 	return nil
 }
@@ -70,7 +88,7 @@ func (h *Head) ResultIDs() []string {
 }
 
 func (h *Head) resultID(i int) string {
-	return dated(DeriveID("result", h.ID, strconv.Itoa(i), strconv.FormatInt(h.Sequence, 10)), Time(h.Sequence))
+	return dated(protocol.DeriveID("result", h.ID, strconv.Itoa(i), strconv.FormatInt(h.Sequence, 10)), Time(h.Sequence))
 }
 
 // CheckRepeatedResults refuses a second resolve whose results would be lost. kept has the first results, less any that were removed.

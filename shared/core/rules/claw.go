@@ -37,6 +37,14 @@ type Claw struct {
 	State protocol.ClawState `cbor:"17,keyasint" json:"state"`
 
 	Cursor *Cursor `cbor:"18,keyasint,omitempty" json:"cursor,omitzero"` // only a lasting claw has one
+
+	// A worker is a claw that has asked to be assigned tasks, with this lease. They go to WorkSocket, which is "" once it takes no more.
+	WorkLease  float64 `cbor:"19,keyasint,omitempty" json:"work_lease_seconds,omitzero"`
+	WorkSocket string  `cbor:"20,keyasint,omitempty" json:"-"`
+
+	// Listed is the capabilities under which the claw is listed as live. That has taken ListedPlaces records at most.
+	Listed       []string `cbor:"21,keyasint,omitempty" json:"-"`
+	ListedPlaces int      `cbor:"22,keyasint,omitempty" json:"-"`
 }
 
 // NewClaw validates a registration.

@@ -65,7 +65,7 @@ func (c *Claw) StateAt(clock Clock) protocol.ClawState {
 		return protocol.Offline
 	case c.Banned || c.Overflowed && c.IsDoubted(clock.Now):
 		return protocol.Isolated
-	case c.IsSilent(clock):
+	case c.IsSilent(clock), c.WorkLease > 0 && c.WorkSocket == "":
 		return protocol.Offline
 	case c.IsDoubted(clock.Now):
 		return protocol.Degraded

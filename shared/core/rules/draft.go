@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"factbus/shared/core/canon"
+	"factbus/shared/core/plugin"
+	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 	"factbus/shared/support/jsonio"
@@ -14,11 +16,10 @@ import (
 const (
 	defaultPriority      = 3
 	lowestPriority       = 7
-	defaultTTL           = 300
+	defaultTTL           = plugin.UnchosenTTL
 	shortestTTL          = 10
 	defaultMaxAttempts   = 3
-	defaultSchemaVersion = "1.0.0"
-	latestCreatedAt      = 1e11 // beyond it the plugin's query throws
+	defaultSchemaVersion = plugin.UnchosenSchemaVersion
 )
 
 // Draft is a valid fact with its defaults filled in, not yet accepted.
@@ -35,7 +36,7 @@ func CheckDraft(d protocol.Draft, source string) (Draft, error) {
 	if d.ParentID == "" && len(d.CausationChain) > 0 {
 		d.ParentID = d.CausationChain[len(d.CausationChain)-1]
 	}
-	payload, payloadErr := CheckObject("payload", d.Payload)
+	payload, payloadErr := payload.CheckObject("payload", d.Payload)
 	d.Payload = payload
 	return Draft{d, source}, firstFault(
 		CheckName("fact_type", d.Type),
@@ -51,11 +52,12 @@ func CheckDraft(d protocol.Draft, source string) (Draft, error) {
 		checkWord("subject_key", d.SubjectKey),
 		checkWord("supersedes", d.Supersedes),
 		checkWord("schema_version", d.SchemaVersion),
-		checkRange("created_at", d.CreatedAt, 0, latestCreatedAt),
+		checkRange("created_at", d.CreatedAt, 0, plugin.LatestCreatedAt),
 		checkAtLeast("max_attempts", d.MaxAttempts, 1),
 		checkWord("idempotency_key", d.IdempotencyKey),
 		checkAtLeast("delay_seconds", &d.DelaySeconds, 0),
 		checkWords("after", d.After),
+		checkWord("group", d.Group),
 		checkRange("max_depth", d.MaxDepth, 0, protocol.MaxDepth),
 	)
 }
@@ -83,32 +85,15 @@ func CheckResults(results []protocol.Draft, source, parent string) ([]Draft, err
 // InResult says which of a resolve's results a refusal is about.
 func InResult(i int, err error) error { return refusal.Within(fmt.Sprintf("result_facts[%d]", i), err) }
 
-// CheckObject validates a payload or a schema, which must be valid JSON, and returns it compact.
-func CheckObject(field string, value protocol.JSON) (protocol.JSON, error) {
-	compact, depth := jsonio.Compact(value)
-	switch {
-	case len(compact) == 0 || compact[0] == 'n':
-		return protocol.JSON("{}"), nil
-	case compact[0] != '{':
-		return nil, invalid(`%s must be an object, such as {"text": "…"}`, field)
-	case len(compact) > protocol.MaxPayloadBytes:
-		return nil, refusal.New(refusal.TooLarge, "%s is %d bytes; the limit is %d (96 KiB). Store the data elsewhere and send its URL",
-			field, len(compact), protocol.MaxPayloadBytes)
-	case depth > protocol.MaxPayloadDepth:
-		return nil, invalid("%s is nested %d deep; the limit is %d", field, depth, protocol.MaxPayloadDepth)
-	}
-	return compact, nil
-}
-
 // ID returns the id that the fact will have. It is repeatable if sending the draft again gives the same one.
 func (d Draft) ID(now Time) (id string, repeatable bool) {
 	switch {
 	case d.IdempotencyKey != "":
-		return DeriveID("idempotency", d.IdempotencyKey), true
+		return protocol.IDOfKey(d.IdempotencyKey), true
 	case d.CreatedAt != nil:
 		head, body := d.parts("")
 		body.Payload = nil
-		id = DeriveID("resend", string(jsonio.Encode(head)), string(jsonio.Encode(body)), string(d.Payload))
+		id = protocol.DeriveID("resend", string(jsonio.Encode(head)), string(jsonio.Encode(body)), string(d.Payload))
 		return dated(id, Time(*d.CreatedAt*1e6)), true
 	}
 	return dated(NewID(), now), false
@@ -138,11 +123,14 @@ func subjectOf(factType, key string) string {
 	if key == "" {
 		return ""
 	}
-	return DeriveID("subject", factType, key)
+	return protocol.DeriveID("subject", factType, key)
 }
 
-// Queue is what a filter's interests see of the draft.
-func (d Draft) Queue() Queue { return Queue{d.Type, d.Kind, d.Mode, d.NeedCapabilities, d.DomainTags} }
+// LikelyQueue is the id of the fact's queue, if it has no parent or cannot be claimed.
+func (d Draft) LikelyQueue() string {
+	head, body := d.parts("")
+	return Fact{Head: head, Body: body}.Queue().Shared().ID()
+}
 
 // parts sorts what the publisher chose into a head and a body.
 func (d Draft) parts(id string) (*Head, *Body) {
@@ -156,6 +144,7 @@ func (d Draft) parts(id string) (*Head, *Body) {
 			TTL:         orDefault(d.TTLSeconds, defaultTTL),
 			MaxAttempts: orDefault(d.MaxAttempts, defaultMaxAttempts),
 			Parent:      d.ParentID,
+			Group:       d.Group,
 		}, &Body{
 			Payload:        d.Payload,
 			Tags:           d.DomainTags,

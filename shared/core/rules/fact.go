@@ -48,7 +48,13 @@ type Head struct {
 	Root        string        `cbor:"12,keyasint,omitempty" json:"root_fact_id,omitzero"`
 	Subject     string        `cbor:"13,keyasint,omitempty" json:"subject,omitzero"` // stands for its type and subject_key
 	Asker       string        `cbor:"14,keyasint,omitempty" json:"asker,omitzero"`   // of a result: its parent's publisher
-	OpenEnded   bool          `cbor:"40,keyasint,omitempty" json:"-"`                // it waits for a week, whatever TTL says
+	Group       string        `cbor:"42,keyasint,omitempty" json:"group,omitzero"`
+
+	// These follow from the body: see Derive. The first three are set only for a fact that can be claimed.
+	Needs     []string `cbor:"43,keyasint,omitempty" json:"-"` // its capabilities
+	Depth     int      `cbor:"44,keyasint,omitempty" json:"-"`
+	About     string   `cbor:"45,keyasint,omitempty" json:"-"` // its subject_key
+	OpenEnded bool     `cbor:"40,keyasint,omitempty" json:"-"` // it waits for a week, whatever TTL says
 
 	State   protocol.State `cbor:"15,keyasint" json:"state"`
 	Since   Time           `cbor:"16,keyasint" json:"since_us"` // when it entered that state
@@ -70,6 +76,26 @@ type Head struct {
 	Results   int             `cbor:"28,keyasint,omitempty" json:"results,omitzero"`
 	Reason    protocol.Reason `cbor:"29,keyasint,omitempty" json:"dead_reason,omitzero"`
 	OfferedTo string          `cbor:"30,keyasint,omitempty" json:"-"`
+
+	// AssignedTo is the socket that the task was sent to, until a renewal shows that it has arrived.
+	AssignedTo string `cbor:"46,keyasint,omitempty" json:"-"`
+	// AssignedAfter is the task whose resolve was answered with this one.
+	AssignedAfter string `cbor:"47,keyasint,omitempty" json:"-"`
+	// AskedForNext says that the resolve has itself looked for its holder's next task.
+	AskedForNext bool `cbor:"48,keyasint,omitempty" json:"-"`
+	// FailedBy lists the last few claws that failed it, the latest last.
+	FailedBy IDs `cbor:"49,keyasint,omitempty" json:"failed_by,omitzero"`
+	// Postponements counts the outcomes "later". BrokeAt is when a back end last broke on it, and Suspicions how often it was to blame.
+	Postponements   int  `cbor:"50,keyasint,omitempty" json:"postponements,omitzero"`
+	BrokeAt         Time `cbor:"51,keyasint,omitempty" json:"broke_at_us,omitzero"`
+	Suspicions      int  `cbor:"52,keyasint,omitempty" json:"suspicions,omitzero"`
+	HasPastAttempts bool `cbor:"53,keyasint,omitempty" json:"-"`
+	// Ending is how the claim ended, from that moment until the head is saved.
+	Ending protocol.Outcome `cbor:"-" json:"-"`
+	// Counted says that a limit counts the claim.
+	Counted bool `cbor:"54,keyasint,omitempty" json:"-"`
+	// HasSubtasks stays set once a task was published below this one.
+	HasSubtasks bool `cbor:"55,keyasint,omitempty" json:"-"`
 
 	// Awaits lists the inputs that are not yet resolved.
 	Awaits []string `cbor:"31,keyasint,omitempty" json:"awaits,omitempty"`
@@ -112,6 +138,7 @@ func (h *Head) ClaimedBy() string {
 func (h *Head) enter(state protocol.State, now Time) {
 	h.State, h.Since = state, now
 	h.Until, h.OfferedTo, h.Lapsed, h.Awaits = 0, "", false, nil
+	h.AssignedTo, h.AssignedAfter = "", ""
 	h.Version++
 }
 
@@ -143,5 +170,8 @@ func (h *Head) Follows(other *Head) bool { return h.Sequence > other.Sequence }
 
 // Derive works out the parts of the head that follow from the rest of the fact.
 func (f Fact) Derive() {
-	f.QueueID, f.Subject, f.OpenEnded = f.Queue().ID(), subjectOf(f.Type, f.SubjectKey), f.isOpenEnded()
+	f.QueueID, f.Subject, f.OpenEnded = f.Queue().Shared().ID(), subjectOf(f.Type, f.SubjectKey), f.isOpenEnded()
+	if f.Mode == protocol.Exclusive {
+		f.Needs, f.Depth, f.About = f.Capabilities, len(f.Chain), f.SubjectKey
+	}
 }

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"factbus/shared/core/glob"
 	"factbus/shared/protocol"
@@ -53,32 +52,8 @@ func CheckFilter(f protocol.Filter) (Filter, error) {
 	)
 }
 
-// Queue is the part of a fact that many share, and that decides most of a match.
-// Waiting facts are indexed by it, since no index serves an OR of globs and sets.
-type Queue struct {
-	Type         string        `cbor:"1,keyasint"`
-	Kind         protocol.Kind `cbor:"2,keyasint"`
-	Mode         protocol.Mode `cbor:"3,keyasint"`
-	Capabilities []string      `cbor:"4,keyasint,omitempty"`
-	Tags         []string      `cbor:"5,keyasint,omitempty"`
-}
-
-// Queue returns the fact's queue.
-func (f Fact) Queue() Queue { return Queue{f.Type, f.Kind, f.Mode, f.Capabilities, f.Tags} }
-
-// ID is the queue's id.
-func (t Queue) ID() string {
-	return DeriveID("lane", t.Type, string(t.Kind), string(t.Mode), strings.Join(t.Capabilities, "\n"), strings.Join(t.Tags, "\n"))
-}
-
-// IsTask reports whether the queue's facts are tasks.
-func (t Queue) IsTask() bool { return protocol.IsTask(t.Kind, t.Mode) }
-
 // IsObserver reports whether no interest is set, so that all facts are of interest.
 func (f *Filter) IsObserver() bool { return !(*protocol.Filter)(f).HasInterest() }
-
-// Admits reports whether facts of the queue can match.
-func (f *Filter) Admits(t Queue) bool { return f.stopsQueue(t) == "" }
 
 // interest scores how well the queue fits the interests. Paced dispatch prefers the highest.
 func (f *Filter) interest(t Queue) int {

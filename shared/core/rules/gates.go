@@ -15,9 +15,14 @@ func (f *Filter) Stops(fact Fact, now Time) protocol.Obstacle {
 }
 
 func (f *Filter) stopsQueue(t Queue) protocol.Obstacle {
-	switch {
-	case !f.IsObserver() && f.interest(t) == 0:
+	if !f.IsObserver() && f.interest(t) == 0 {
 		return protocol.NoInterest
+	}
+	return f.stopsKind(t)
+}
+
+func (f *Filter) stopsKind(t Queue) protocol.Obstacle {
+	switch {
 	case !slices.Contains(f.Modes, t.Mode):
 		return protocol.ModeGate
 	case len(f.Kinds) > 0 && !slices.Contains(f.Kinds, t.Kind):

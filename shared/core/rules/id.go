@@ -2,18 +2,13 @@ package rules
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
 	"encoding/base32"
 	"encoding/binary"
-	"strings"
+
+	"factbus/shared/protocol"
 )
 
-// IDLength is the length of every id: 100 bits, in characters that survive a URL and a model's copying.
-const IDLength = 20
-
-const idAlphabet = "0123456789abcdefghjkmnpqrstvwxyz"
-
-var idEncoding = base32.NewEncoding(idAlphabet).WithPadding(base32.NoPadding)
+var idEncoding = base32.NewEncoding(protocol.IDAlphabet).WithPadding(base32.NoPadding)
 
 // RandomText returns length characters that nobody can guess.
 func RandomText(length int) string {
@@ -23,17 +18,7 @@ func RandomText(length int) string {
 }
 
 // NewID returns a random id.
-func NewID() string { return RandomText(IDLength) }
-
-// DeriveID returns the same id for the same parts. The first part names the purpose.
-func DeriveID(parts ...string) string {
-	text := make([]byte, 0, 256)
-	for _, part := range parts {
-		text = append(binary.AppendUvarint(text, uint64(len(part))), part...)
-	}
-	sum := sha256.Sum256(text)
-	return idEncoding.EncodeToString(sum[:15])[:IDLength]
-}
+func NewID() string { return RandomText(protocol.IDLength) }
 
 // dated starts a fact's id with a time in seconds, which leaves it 70 of its bits.
 // Facts of the same age then lie together, so the embedded store appends where it would otherwise rewrite.
@@ -47,13 +32,13 @@ func dated(id string, at Time) string {
 type IDs string
 
 // Len is the number of ids.
-func (l IDs) Len() int { return len(l) / IDLength }
+func (l IDs) Len() int { return len(l) / protocol.IDLength }
 
 // First returns up to n of the ids.
 func (l IDs) First(n int) []string {
 	ids := make([]string, min(n, l.Len()))
 	for i := range ids {
-		ids[i] = string(l[i*IDLength:][:IDLength])
+		ids[i] = string(l[i*protocol.IDLength:][:protocol.IDLength])
 	}
 	return ids
 }
@@ -61,14 +46,19 @@ func (l IDs) First(n int) []string {
 // All returns every id.
 func (l IDs) All() []string { return l.First(l.Len()) }
 
-func (l IDs) without(id string) IDs {
-	for at := 0; at < len(l); at += IDLength {
-		if l[at:][:IDLength] == IDs(id) {
-			return l[:at] + l[at+IDLength:]
+// place returns where an id is in the list, or -1.
+func (l IDs) place(id string) int {
+	for i := range l.Len() {
+		if l[i*protocol.IDLength:][:protocol.IDLength] == IDs(id) {
+			return i
 		}
+	}
+	return -1
+}
+
+func (l IDs) without(id string) IDs {
+	if i := l.place(id); i >= 0 {
+		return l[:i*protocol.IDLength] + l[(i+1)*protocol.IDLength:]
 	}
 	return l
 }
-
-// IsID reports whether text could be an id. Other text names nothing, and need not be looked up.
-func IsID(text string) bool { return len(text) == IDLength && strings.Trim(text, idAlphabet) == "" }

@@ -11,7 +11,7 @@ import (
 // An export is a file that people may have edited, so its records are checked before they are trusted.
 
 func checkIDs(field string, ids ...string) error {
-	if slices.ContainsFunc(ids, func(id string) bool { return !IsID(id) }) {
+	if slices.ContainsFunc(ids, func(id string) bool { return !protocol.IsID(id) }) {
 		return invalid("%s is missing, or is not an id that factbus made", field)
 	}
 	return nil

@@ -23,7 +23,7 @@ type Key struct {
 func NewKeySecret() string { return keyPrefix + RandomText(protocol.KeyLength-len(keyPrefix)) }
 
 // KeyID is the id under which a secret's key is stored. It does not give the secret away.
-func KeyID(secret string) string { return DeriveID("key", secret) }
+func KeyID(secret string) string { return protocol.DeriveID("key", secret) }
 
 // NewKey validates a request for a key.
 func NewKey(r protocol.KeyRequest, secret string, now Time) (*Key, error) {

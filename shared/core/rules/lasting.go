@@ -30,7 +30,7 @@ type Cursor struct {
 
 // LastingCredentials are the same for every request that brings a key and a name, so the caller need keep nothing.
 func LastingCredentials(secret []byte, keyID, name string) protocol.Credentials {
-	id := DeriveID("lasting", keyID, name)
+	id := protocol.DeriveID("lasting", keyID, name)
 	token := hmac.New(sha256.New, secret)
 	token.Write([]byte("token of " + id))
 	return protocol.Credentials{ClawID: id, Token: hex.EncodeToString(token.Sum(nil))}

@@ -13,6 +13,7 @@ const maxProgressBytes = 512
 const (
 	leaseRanOut       = "the claim lapsed: its lease ran out"
 	holderWentOffline = "the claim lapsed: its holder went offline"
+	neverTakenUp      = "the claim lapsed: its worker is connected, but did not take it up"
 )
 
 // CheckLease validates the lease that a claw asks for.
@@ -34,7 +35,7 @@ func (h *Head) Renew(r protocol.RenewRequest, now Time) error {
 		return err
 	}
 	h.Lease = orDefault(r.LeaseSeconds, h.Lease)
-	h.Until = now.Add(Duration(h.Lease))
+	h.Until, h.AssignedTo = now.Add(Duration(h.Lease)), ""
 	h.Progress = cmp.Or(strings.ReplaceAll(cut(r.Progress, maxProgressBytes), "\n", " "), h.Progress)
 	h.Version++
 	return nil
@@ -45,16 +46,26 @@ func (h *Head) LeaseEnd(clock Clock) Time {
 	return clock.After(h.Until.Add(-Duration(h.Lease)), Duration(h.Lease))
 }
 
-// Lapse ends a claim whose lease ran out or whose holder is gone, and reports whether it did.
-func (h *Head) Lapse(holderGone bool, clock Clock) bool {
-	if h.State != protocol.Claimed || !holderGone && !clock.Passed(h.LeaseEnd(clock)) {
+// MayLapse reports whether the claim's lease has run out, or its holder is gone. The holder is nil if it was removed.
+func (h *Head) MayLapse(holder *Claw, clock Clock) bool {
+	return h.State == protocol.Claimed && (holder.IsGone(clock) || clock.Passed(h.LeaseEnd(clock)))
+}
+
+// Lapse ends a claim that MayLapse, and reports whether it did. That costs an attempt, unless the task's
+// worker is still connected and has never renewed it: then it was not this task that stopped the worker.
+func (h *Head) Lapse(holder *Claw, clock Clock) bool {
+	switch {
+	case !h.MayLapse(holder, clock):
 		return false
+	case h.AssignedTo != "" && holder != nil && holder.WorkSocket == h.AssignedTo:
+		h.LastError = neverTakenUp
+	case holder.IsGone(clock):
+		h.LastError, h.Failures = holderWentOffline, h.Failures+1
+	default:
+		h.LastError, h.Failures = leaseRanOut, h.Failures+1
 	}
-	h.LastError = leaseRanOut
-	if holderGone {
-		h.LastError = holderWentOffline
-	}
-	h.Failures++
+	h.Ending = protocol.Lapsed
+	h.noteFailer()
 	h.requeue(0, clock.Now)
 	h.Lapsed = h.State == protocol.Published
 	return true

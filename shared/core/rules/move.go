@@ -35,10 +35,10 @@ func MoveOf(before, after *Head) Move {
 		return Redispatched
 	case before.State != protocol.Claimed || after.Reason == protocol.Cancelled:
 		return ""
+	case after.Ending == protocol.Lapsed:
+		return Lapsed
 	case after.Failures == before.Failures:
 		return Released
-	case after.LastError == leaseRanOut || after.LastError == holderWentOffline:
-		return Lapsed
 	}
 	return Failed
 }

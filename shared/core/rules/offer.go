@@ -4,26 +4,25 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"factbus/shared/core/plugin"
 )
 
 const (
-	reofferEvery = 60 * time.Second
-	mostOffers   = 8 // at once to one claw, since each wakes a model
-	offerTimeout = 60 * time.Second
-	firstRest    = 2 * time.Minute
-	longestRest  = 30 * time.Minute
+	offerTimeout    = 60 * time.Second
+	firstPassOver   = 2 * time.Minute
+	longestPassOver = 30 * time.Minute
 )
 
 // OfferRound counts the intervals for which a slot has been free. Each round
 // moves on to other tasks, so no cursor needs to be stored.
-func OfferRound(freeSince, now Time) int { return int(max(0, now.Sub(freeSince)) / reofferEvery) }
+func OfferRound(freeSince, now Time) int {
+	return int(max(0, now.Sub(freeSince)) / plugin.ReofferEvery)
+}
 
 // Room is how many tasks the claw may be offered now.
 func (s *Slots) Room(claw *Claw, clock Clock) int {
-	if !claw.CanWork(clock) {
-		return 0
-	}
-	return max(0, min(s.Free(claw), mostOffers)-s.Offers.Len())
+	return max(0, min(s.Places(claw, clock)-s.Held.Len(), plugin.MostOffers)-s.Offers.Len())
 }
 
 // Reoffers picks a round's tasks from those waiting, which come most urgent first.
@@ -46,12 +45,16 @@ type Candidate struct {
 }
 
 // Offer gives a waiting task that nobody is offered to the best candidate that has room, and reports whether there was one.
-// A claw that rests after missing offers is asked only if all do.
+// A claw that is passed over for missing offers is asked only if all are, and one that failed the task only if no other is awake.
 func (f Fact) Offer(candidates []Candidate, clock Clock) bool {
-	awake := func(c Candidate) bool { return c.Slots.RestUntil <= clock.Now && c.Claw.CanWork(clock) }
+	awake := func(c Candidate) bool { return c.Slots.PassedOverUntil <= clock.Now && c.Claw.CanWork(clock) }
 	someAwake := slices.ContainsFunc(candidates, awake)
-	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c Candidate) bool {
-		return c.Slots.Room(c.Claw, clock) == 0 || someAwake && !awake(c)
+	all := candidates
+	candidates = slices.DeleteFunc(slices.Clone(all), func(c Candidate) bool {
+		isBetter := func(other Candidate) bool {
+			return f.Prefers(other.Claw.ID, c.Claw.ID) && awake(other) && other.Slots.Rest == nil
+		}
+		return c.Slots.Room(c.Claw, clock) == 0 || someAwake && !awake(c) || f.HasFailed(c.Claw.ID) && slices.ContainsFunc(all, isBetter)
 	})
 	if len(candidates) == 0 {
 		return false
@@ -79,8 +82,8 @@ func (h *Head) Withdraw(clock Clock) (claw string) {
 	return claw
 }
 
-// Miss makes the claw rest from offers, for longer each time until it claims again.
+// Miss has the claw passed over, for longer each time until it claims again.
 func (s *Slots) Miss(now Time) {
-	s.RestUntil = now.Add(min(firstRest<<min(s.Missed, 8), longestRest))
+	s.PassedOverUntil = now.Add(min(firstPassOver<<min(s.Missed, 8), longestPassOver))
 	s.Missed++
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"hash/crc32"
 	"strconv"
 	"time"
@@ -13,29 +14,90 @@ const (
 	maxClaims      = 25 // so that claws which all release a task do not pass it round for ever
 	firstBackoff   = 2 * time.Second
 	longestBackoff = 5 * time.Minute
+	// mostSuspicions is how often a back end that works may break on one task. It is more than the attempts, since back ends also break by chance.
+	mostSuspicions = 5
+	keptFailers    = 3
 )
 
 // CheckFail validates a report of failure.
 func CheckFail(r protocol.FailRequest) error {
-	return checkAtLeast("retry_after_seconds", r.RetryAfterSeconds, 0)
+	return firstFault(
+		checkAtLeast("retry_after_seconds", r.RetryAfterSeconds, 0),
+		checkChoice("outcome", protocol.Failures, cmp.Or(r.Outcome, protocol.Failed)),
+	)
 }
 
-// Fail ends the claim with an error. The fact returns after a wait, unless that was its last attempt.
-func (h *Head) Fail(r protocol.FailRequest, now Time) error {
+// Fail ends the claim with an error, and charges it to whoever caused it: the task, its worker, or nobody.
+func (h *Head) Fail(r protocol.FailRequest, worker *Slots, now Time) error {
 	if err := h.checkHolder(r.Hold); err != nil {
 		return err
 	}
-	h.LastError = cut(r.Error, protocol.MaxTextBytes)
-	h.Failures++
-	h.requeue(Duration(orDefault(r.RetryAfterSeconds, h.backoff().Seconds())), now)
+	h.LastError, h.Ending = cut(r.Error, protocol.MaxTextBytes), cmp.Or(r.Outcome, protocol.Failed)
+	waitFor := func(times int) time.Duration {
+		return Duration(orDefault(r.RetryAfterSeconds, h.backoff(times).Seconds()))
+	}
+	switch h.Ending {
+	case protocol.Never:
+		h.Failures++
+		h.die(protocol.Rejected, now)
+	case protocol.Later:
+		h.Postponements++
+		h.requeueFree(waitFor(h.Postponements), now)
+	case protocol.Throttled:
+		worker.rest(h, r.RetryAfterSeconds, now)
+		h.requeueFree(0, now)
+	case protocol.Unavailable:
+		h.breakDown(r, worker, now)
+	default:
+		h.Failures++
+		h.noteFailer()
+		h.requeue(waitFor(h.Failures), now)
+	}
 	return nil
 }
 
-// backoff doubles with each failure. Its jitter comes from the id, which spreads tasks that failed together.
-func (h *Head) backoff() time.Duration {
-	full := min(firstBackoff<<min(h.Failures-1, 16), longestBackoff)
+// breakDown blames the worker's back end, unless that has answered something else since it last broke on this task.
+func (h *Head) breakDown(r protocol.FailRequest, worker *Slots, now Time) {
+	suspect := r.BackEndWorks || h.BrokeAt != 0 && worker.SucceededAt > h.BrokeAt
+	h.BrokeAt = now
+	h.noteFailer()
+	if !suspect {
+		worker.rest(h, r.RetryAfterSeconds, now)
+		h.requeueFree(0, now)
+		return
+	}
+	if h.Suspicions++; h.Suspicions >= mostSuspicions {
+		h.Failures++
+		h.die(protocol.AttemptsExhausted, now)
+		return
+	}
+	h.requeueFree(h.backoff(h.Suspicions)/2, now)
+}
+
+func (h *Head) noteFailer() {
+	h.FailedBy = h.FailedBy.without(h.Holder) + IDs(h.Holder)
+	h.FailedBy = h.FailedBy[max(0, len(h.FailedBy)-keptFailers*protocol.IDLength):]
+}
+
+// HasFailed reports whether a claw is among the last that failed the task.
+func (h *Head) HasFailed(claw string) bool { return h.FailedBy.place(claw) >= 0 }
+
+// Prefers reports whether a retry should rather go to one claw than to another: it has not failed the task, or did so longer ago.
+func (h *Head) Prefers(claw, over string) bool {
+	return h.FailedBy.place(claw) < h.FailedBy.place(over)
+}
+
+// backoff doubles each time. Its jitter comes from the id, which spreads tasks that failed together.
+func (h *Head) backoff(times int) time.Duration {
+	full := min(firstBackoff<<min(times-1, 16), longestBackoff)
 	jitter := crc32.ChecksumIEEE([]byte(h.ID+strconv.Itoa(h.Attempt))) % 1000
 	return full/2 + full/2*time.Duration(jitter)/1000
+}
+
+// requeueFree is requeue for a claim that counts toward no limit of the task's.
+func (h *Head) requeueFree(wait time.Duration, now Time) {
+	h.Claims--
+	h.requeue(wait, now)
 }
 
 func (h *Head) requeue(wait time.Duration, now Time) {
@@ -68,5 +130,6 @@ func (h *Head) Redispatch(now Time) error {
 	}
 	h.enter(protocol.Created, now)
 	h.Reason, h.Claims, h.Failures, h.CancellingSince = "", 0, 0, 0
+	h.Postponements, h.BrokeAt, h.Suspicions = 0, 0, 0
 	return nil
 }

@@ -83,20 +83,23 @@ func play(fact rules.Fact, clock *rules.Clock, step []string) (err error) {
 	hold := protocol.Hold{Credentials: protocol.Credentials{ClawID: step[0]}}
 	switch step[1] {
 	case "claim":
-		return fact.Claim(&rules.Claw{ID: step[0], MaxClaims: 1}, new(rules.Slots), 60, clock.Now)
+		if err = fact.CheckClaim(step[0]); err == nil && fact.HeldBy() == "" {
+			fact.Claim(step[0], 60, clock.Now, clock.Now)
+		}
+		return err
 	case "release":
 		return fact.Release(hold, clock.Now)
 	case "renew":
 		return fact.Renew(protocol.RenewRequest{Hold: hold}, clock.Now)
 	case "fail":
-		return fact.Fail(protocol.FailRequest{Hold: hold}, clock.Now)
+		return fact.Fail(protocol.FailRequest{Hold: hold}, new(rules.Slots), clock.Now)
 	case "resolve":
 		_, err = fact.Resolve(hold, 0, clock.Now)
 		return err
 	}
 	wait, err := time.ParseDuration(step[1])
 	clock.Now = clock.Now.Add(wait)
-	fact.Lapse(false, *clock)
+	fact.Lapse(new(rules.Claw), *clock)
 	fact.Wake(nil, *clock)
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"factbus/shared/payload"
 	"factbus/shared/protocol"
 )
 
@@ -15,7 +16,7 @@ func CheckSchema(factType string, r protocol.SchemaRequest) (protocol.SchemaRequ
 		return r, invalid("schema is required, and must be a JSON Schema object")
 	}
 	var err error
-	r.Schema, err = CheckObject("schema", r.Schema)
+	r.Schema, err = payload.CheckObject("schema", r.Schema)
 	r.Version = cmp.Or(r.Version, defaultSchemaVersion)
 	return r, firstFault(err, CheckName("fact_type", factType), CheckName("version", r.Version), checkLength("description", r.Description, protocol.MaxTextBytes))
 }

@@ -37,6 +37,7 @@ func (f Fact) Show(clock Clock) *protocol.Fact {
 		DelaySeconds:     f.Delay,
 		After:            f.After,
 		MaxDepth:         f.MaxDepth,
+		Group:            f.Group,
 
 		State:               f.State,
 		StateSince:          f.Since.Seconds(),
@@ -85,8 +86,8 @@ func (h *Head) Receipt() protocol.Receipt {
 
 // ShownSize is at least the size of the fact as JSON. It bounds a page without encoding it twice.
 func (f Fact) ShownSize() int {
-	const fixedFields, perID, worstEscape = 1480, IDLength + 3, 6
-	words := len(f.Type) + len(f.SubjectKey) + len(f.SchemaVersion) + len(f.IdempotencyKey)
+	const fixedFields, perID, worstEscape = 1500, protocol.IDLength + 3, 6
+	words := len(f.Type) + len(f.SubjectKey) + len(f.SchemaVersion) + len(f.IdempotencyKey) + len(f.Group)
 	for _, word := range slices.Concat(f.Tags, f.Capabilities) {
 		words += len(word) + 2
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,20 +11,33 @@ import (
 
 // Slots is what a claw holds. It is committed with each head that changes hands, so the two always agree.
 type Slots struct {
-	Held    IDs  `cbor:"1,keyasint,omitempty"`
+	Holdings
 	FreedAt Time `cbor:"2,keyasint,omitempty"`
 	// Recent rides along because the record is written anyway.
 	Recent Activity `cbor:"3,keyasint,omitempty"`
 
 	// The state of paced dispatch.
-	Offers    IDs  `cbor:"4,keyasint,omitempty"`
-	OfferedAt Time `cbor:"5,keyasint,omitempty"`
-	Missed    int  `cbor:"6,keyasint,omitempty"`
-	RestUntil Time `cbor:"7,keyasint,omitempty"`
+	Offers          IDs  `cbor:"4,keyasint,omitempty"`
+	OfferedAt       Time `cbor:"5,keyasint,omitempty"`
+	Missed          int  `cbor:"6,keyasint,omitempty"`
+	PassedOverUntil Time `cbor:"7,keyasint,omitempty"`
+
+	// The state of its back end: see rest.
+	Rest        *Rest `cbor:"9,keyasint,omitempty"`
+	Window      int   `cbor:"10,keyasint,omitempty"` // how many tasks it is given at once; 0 for all its slots
+	SucceededAt Time  `cbor:"11,keyasint,omitempty"`
 }
 
 // Free is how many more facts the claw may claim.
 func (s *Slots) Free(claw *Claw) int { return min(claw.MaxClaims, protocol.MaxHeld) - s.Held.Len() }
+
+// Places is how many tasks the bus gives the claw at once, as things stand.
+func (s *Slots) Places(claw *Claw, clock Clock) int {
+	if !claw.CanWork(clock) || s.IsResting(clock.Now) {
+		return 0
+	}
+	return min(cmp.Or(s.Window, claw.MaxClaims), claw.MaxClaims, protocol.MaxHeld)
+}
 
 // CheckRoom refuses a claim for which there is no slot.
 func (s *Slots) CheckRoom(claw *Claw) error {
@@ -37,11 +51,12 @@ func (s *Slots) CheckRoom(claw *Claw) error {
 // Follow brings the claw's slots into line with a change to a head.
 func (s *Slots) Follow(claw string, before, after *Head, now Time) {
 	switch held, holds := before.HeldBy() == claw, after.HeldBy() == claw; {
-	case holds && !held:
-		s.Held += IDs(after.ID)
-		s.Missed, s.RestUntil = 0, 0
-	case held && !holds:
-		s.Held, s.FreedAt = s.Held.without(after.ID), now
+	case holds:
+		s.hold(after)
+		s.Missed, s.PassedOverUntil = 0, 0
+	case held:
+		s.drop(after.ID)
+		s.FreedAt = now
 	}
 	switch had, has := before.OfferedTo == claw, after.OfferedTo == claw; {
 	case has && !had:
@@ -54,6 +69,9 @@ func (s *Slots) Follow(claw string, before, after *Head, now Time) {
 // SlotsTouched lists the claws whose slots must Follow a change to a head.
 func SlotsTouched(before, after *Head) []string {
 	var claws []string
+	if after.HasSubtasks != before.HasSubtasks && after.HeldBy() != "" {
+		claws = append(claws, after.Holder)
+	}
 	for _, pair := range [][2]string{{before.HeldBy(), after.HeldBy()}, {before.OfferedTo, after.OfferedTo}} {
 		for _, claw := range pair {
 			if pair[0] != pair[1] && claw != "" && !slices.Contains(claws, claw) {

@@ -19,15 +19,15 @@ type Member struct {
 // Show returns the claw as the protocol shows it, with its load.
 func (m Member) Show(clock Clock) protocol.Claw {
 	shown := m.Claw.Show(clock)
-	shown.Held, shown.Sockets = m.Slots.Held.Len(), len(m.Sockets)
+	shown.Held, shown.Sockets, shown.Rest = m.Slots.Held.Len(), len(m.Sockets), m.Slots.Rest.Show()
 	return shown
 }
 
 // IsWaiting reports whether the fact is neither held nor ended.
 func (h *Head) IsWaiting() bool { return h.State == protocol.Created || h.State == protocol.Published }
 
-// Why explains a fact's wait.
-func (f Fact) Why(fleet []Member, clock Clock) protocol.Why {
+// Why explains a fact's wait. limited is nil unless a limit holds it back.
+func (f Fact) Why(fleet []Member, limited *Limited, clock Clock) protocol.Why {
 	why := protocol.Why{FactID: f.ID, Cause: protocol.NotWaiting}
 	if !f.IsWaiting() {
 		return why
@@ -37,17 +37,20 @@ func (f Fact) Why(fleet []Member, clock Clock) protocol.Why {
 		obstacle, filter := m.nearestFilter(f, clock)
 		verdicts[i] = protocol.Verdict{
 			ClawID: m.Claw.ID, Name: m.Claw.Name, Held: m.Slots.Held.Len(), MaxClaims: m.Claw.MaxClaims, Filter: protocol.Filter(*filter), Obstacle: obstacle,
+			Rest: m.Slots.Rest.Show(),
 		}
 	}
 	slices.SortStableFunc(verdicts, func(a, b protocol.Verdict) int { return nearer(a.Obstacle, b.Obstacle) })
 	why.Claws = verdicts[:min(len(verdicts), mostVerdicts)]
 	why.MoreClaws = len(verdicts) - len(why.Claws)
 	why.Until, why.Awaits, why.OfferedTo = f.Until.Seconds(), f.Awaits, f.OfferedTo
-	why.Cause = f.cause(fleet, clock)
+	if why.Cause = f.cause(fleet, limited, clock); limited != nil {
+		why.Limit = new(limited.Limit.Show())
+	}
 	return why
 }
 
-func (f Fact) cause(fleet []Member, clock Clock) protocol.Cause {
+func (f Fact) cause(fleet []Member, limited *Limited, clock Clock) protocol.Cause {
 	switch {
 	case len(f.Awaits) > 0:
 		return protocol.AwaitsInputs
@@ -57,6 +60,8 @@ func (f Fact) cause(fleet []Member, clock Clock) protocol.Cause {
 		return protocol.Delayed
 	case !f.IsTask():
 		return protocol.NoTask
+	case limited != nil:
+		return limited.Cause
 	case f.OfferedTo != "":
 		return protocol.Offered
 	}
@@ -67,6 +72,10 @@ func (f Fact) cause(fleet []Member, clock Clock) protocol.Cause {
 			return protocol.Unclaimed
 		case protocol.NoFreeSlot:
 			cause = protocol.AllBusy
+		case protocol.ClawResting:
+			if cause == protocol.Stranded {
+				cause = protocol.AllResting
+			}
 		}
 	}
 	return cause
@@ -106,7 +115,9 @@ func (m Member) obstacle(filter *Filter, f Fact, clock Clock) protocol.Obstacle 
 		return protocol.ClawIsolated
 	case state == protocol.Offline:
 		return protocol.ClawOffline
-	case m.Slots.Free(m.Claw) <= 0:
+	case m.Slots.IsResting(clock.Now):
+		return protocol.ClawResting
+	case m.Slots.Places(m.Claw, clock) <= m.Slots.Held.Len():
 		return protocol.NoFreeSlot
 	}
 	return ""

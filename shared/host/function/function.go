@@ -26,6 +26,9 @@ const (
 	// downAfter allows for two of the sweeper's minutes to be missed.
 	downAfter = 3 * time.Minute
 
+	// startAhead outlasts the sweeper's minute, so that a rate's starts stay evenly spaced.
+	startAhead = 75 * time.Second
+
 	// timeToAnswer is kept back from Lambda's deadline, so that a call which runs out of time can still say so.
 	timeToAnswer = time.Second
 )
@@ -61,7 +64,9 @@ func open(ctx context.Context) (*home, error) {
 	account := accountFromEnvironment()
 	table := dynamostore.New(account, os.Getenv("FACTBUS_DYNAMODB"), shards)
 	h := &home{policy: policy, table: table, sockets: gateway.New(account, os.Getenv("FACTBUS_SOCKETS_URL"), table)}
-	h.bus, err = bus.Open(ctx, bus.Config{Store: table, Policy: policy, Sockets: h.sockets, DownAfter: downAfter, SeenEvery: seenEvery, PollEvery: pollEvery})
+	h.bus, err = bus.Open(ctx, bus.Config{
+		Store: table, Policy: policy, Sockets: h.sockets, DownAfter: downAfter, StartAhead: startAhead, SeenEvery: seenEvery, PollEvery: pollEvery,
+	})
 	return h, err
 }
 

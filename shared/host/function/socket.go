@@ -57,7 +57,13 @@ func SocketFrame() {
 // SocketClose serves $disconnect.
 func SocketClose() {
 	serveSocket(func(h *home, ctx context.Context, event socketEvent) error {
-		return h.sockets.Forget(ctx, event.RequestContext.ConnectionID)
+		session, err := h.sockets.Session(ctx, event.RequestContext.ConnectionID)
+		if errors.Is(err, gateway.ErrForgotten) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		return errors.Join(h.bus.SocketClosed(ctx, session), h.sockets.Forget(ctx, session.Socket))
 	})
 }
 
@@ -66,11 +72,11 @@ func (h *home) hear(ctx context.Context, socket string, frame []byte) error {
 	if err != nil {
 		return err
 	}
-	subscriber, err := frames.Handler{Bus: h.bus, Sockets: h.sockets}.Handle(ctx, session, frame)
+	subscriber, err := frames.Handler{Bus: h.bus, Sockets: h.sockets}.Handle(ctx, session, frames.Read(frame))
 	if subscriber == nil {
 		return err
 	}
-	if h.policy.Paced { // a paced offer chooses among all the claws
+	if h.policy.Paced || subscriber.Worker { // a paced offer, like a retry, chooses among all the claws
 		return h.bus.CatchUp(ctx, subscriber)
 	}
 	return h.bus.WithSockets(h.sockets.ForSocket(ctx, socket)).CatchUp(ctx, subscriber)

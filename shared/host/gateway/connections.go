@@ -26,6 +26,7 @@ const (
 var (
 	afterRefusal = pause.Backoff{First: 50 * time.Millisecond, Longest: time.Second}
 	errGone      = errors.New("the socket has gone")
+	errWasGone   = fmt.Errorf("%w, before the first try", errGone) // so nothing has reached it
 )
 
 // connections is API Gateway's @connections API.
@@ -56,6 +57,8 @@ func (c *connections) call(ctx context.Context, method, socket string, body []by
 	for attempt := 1; ; attempt++ {
 		status, err := c.try(ctx, method, socket, body)
 		switch {
+		case status == http.StatusGone && attempt == 1:
+			return errWasGone
 		case status == http.StatusGone:
 			return errGone
 		case err == nil && status < http.StatusMultipleChoices:

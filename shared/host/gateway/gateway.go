@@ -47,15 +47,15 @@ func (s *Sockets) Subscribe(ctx context.Context, subscriber *audience.Subscriber
 
 // Send implements bus.Sockets.
 func (s *Sockets) Send(ctx context.Context, socket string, frame []byte) error {
-	return s.send(ctx, socket, [][]byte{frame})
+	return s.send(ctx, socket, []bus.Delivery{{Frame: frame}})
 }
 
 // Post implements bus.Sockets.
 func (s *Sockets) Post(ctx context.Context, deliveries []bus.Delivery) error {
-	frames := map[string][][]byte{}
+	frames := map[string][]bus.Delivery{}
 	for _, delivery := range deliveries {
 		for _, socket := range delivery.Sockets {
-			frames[socket] = append(frames[socket], delivery.Frame)
+			frames[socket] = append(frames[socket], delivery)
 		}
 	}
 	var group errgroup.Group
@@ -68,17 +68,24 @@ func (s *Sockets) Post(ctx context.Context, deliveries []bus.Delivery) error {
 
 // send closes a socket that will not take its frames, so that its claw reconnects and catches up.
 // It fails only if it cannot do that either, which means that the gateway is away.
-func (s *Sockets) send(ctx context.Context, socket string, frames [][]byte) error {
+func (s *Sockets) send(ctx context.Context, socket string, frames []bus.Delivery) error {
 	inTime, cancel := context.WithTimeout(ctx, longestCall+time.Duration(len(frames))*timeForAFrame)
 	defer cancel()
-	for _, frame := range frames {
-		switch err := s.connections.post(inTime, socket, frame); {
-		case errors.Is(err, errGone):
-			return s.Forget(ctx, socket)
-		case err != nil:
-			slog.WarnContext(ctx, "closing a socket that did not take a frame", "socket", socket, "error", err)
-			return s.Close(ctx, socket)
+	for i, delivery := range frames {
+		err := s.connections.post(inTime, socket, delivery.Frame)
+		if err == nil {
+			continue
 		}
+		for j, unsent := range frames[i:] {
+			if unsent.Undelivered != nil && (j > 0 || errors.Is(err, errWasGone)) {
+				unsent.Undelivered(ctx)
+			}
+		}
+		if errors.Is(err, errGone) {
+			return s.Forget(ctx, socket)
+		}
+		slog.WarnContext(ctx, "closing a socket that did not take a frame", "socket", socket, "error", err)
+		return s.Close(ctx, socket)
 	}
 	return nil
 }

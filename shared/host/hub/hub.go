@@ -15,6 +15,7 @@ import (
 // Hub implements bus.Sockets. Its zero value is ready for use.
 type Hub struct {
 	audience audience.Audience
+	crew     crew
 
 	mu      sync.RWMutex
 	sockets map[string]*socket
@@ -31,11 +32,12 @@ func (h *Hub) add(id string, s *socket) bool {
 	return !h.stopped
 }
 
-func (h *Hub) remove(id string) {
+func (h *Hub) remove(id string) (stopped bool) {
 	h.audience.Remove(id)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	delete(h.sockets, id)
+	return h.stopped
 }
 
 // find returns nil for a socket that has gone.
@@ -70,15 +72,21 @@ func (h *Hub) Send(ctx context.Context, id string, frame []byte) error {
 }
 
 // Post implements bus.Sockets. It only queues.
-func (h *Hub) Post(_ context.Context, deliveries []bus.Delivery) error {
+func (h *Hub) Post(ctx context.Context, deliveries []bus.Delivery) error {
+	var undelivered []func(context.Context)
 	h.mu.RLock()
-	defer h.mu.RUnlock()
-	for i := range deliveries {
-		for _, id := range deliveries[i].Sockets {
+	for _, delivery := range deliveries {
+		for _, id := range delivery.Sockets {
 			if s := h.sockets[id]; s != nil {
-				s.enqueue(deliveries[i].Frame)
+				s.enqueue(delivery.Frame)
+			} else if delivery.Undelivered != nil {
+				undelivered = append(undelivered, delivery.Undelivered)
 			}
 		}
+	}
+	h.mu.RUnlock()
+	for _, takeBack := range undelivered {
+		takeBack(ctx)
 	}
 	return nil
 }
@@ -92,22 +100,30 @@ func (h *Hub) Close(_ context.Context, id string) error {
 	return nil
 }
 
-// Stop closes every socket, and waits a moment for their claws to hear of it.
+// Stop answers the calls under way, closes every socket, and waits a moment for their claws to hear of it.
 func (h *Hub) Stop() {
 	h.mu.Lock()
 	h.stopped = true
+	h.mu.Unlock()
+	h.crew.stop()
+	waitBriefly(&h.crew.busy)
+	h.mu.Lock()
 	var closing sync.WaitGroup
 	for _, s := range h.sockets {
 		closing.Go(func() { s.hangUp(websocket.StatusGoingAway, "the bus is stopping") })
 	}
 	h.mu.Unlock()
-	closed := make(chan struct{})
+	waitBriefly(&closing)
+}
+
+func waitBriefly(group *sync.WaitGroup) {
+	done := make(chan struct{})
 	go func() {
-		closing.Wait()
-		close(closed)
+		group.Wait()
+		close(done)
 	}()
 	select {
-	case <-closed:
+	case <-done:
 	case <-time.After(time.Second):
 	}
 }

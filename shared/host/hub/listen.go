@@ -3,7 +3,6 @@ package hub
 import (
 	"context"
 	"net/http"
-	"sync"
 
 	"github.com/coder/websocket"
 
@@ -14,6 +13,9 @@ import (
 	"factbus/shared/refusal"
 	"factbus/shared/transport/frames"
 )
+
+// mostCalls is how many of one socket's calls are under way at once. Its further frames wait unread.
+const mostCalls = 64
 
 // Serve returns the handler of GET /ws/{id}.
 func (h *Hub) Serve(b *bus.Bus) func(bus.Reader, http.ResponseWriter, *http.Request) error {
@@ -40,25 +42,42 @@ func (h *Hub) listen(b *bus.Bus, session bus.Session, conn *websocket.Conn) {
 	if !h.add(session.Socket, s) {
 		return
 	}
-	defer h.remove(session.Socket)
 	ctx := context.Background()
+	defer func() {
+		if stopped := h.remove(session.Socket); !stopped { // a bus that stops has not lost its workers
+			b.Report(ctx, "a worker whose socket closed still counts as live", b.SocketClosed(ctx, session))
+		}
+	}()
 	catchUp := func() {} // stops the one under way
 	defer func() { catchUp() }()
-	for {
-		_, frame, err := conn.Read(ctx)
+	handle := func(frame frames.Frame) *audience.Subscriber {
+		subscriber, err := frames.Handler{Bus: b, Sockets: h}.Handle(ctx, session, frame)
 		if err != nil {
+			b.Report(ctx, "a socket was closed, as its frame could not be answered", err)
+			s.drop()
+		}
+		return subscriber
+	}
+	calls := make(chan struct{}, mostCalls)
+	for {
+		_, text, err := conn.Read(ctx)
+		if err != nil {
+			return
+		}
+		frame := frames.Read(text)
+		if frame.IsCall() {
+			calls <- struct{}{}
+			if h.crew.Go(func() { handle(frame); <-calls }) {
+				continue
+			}
 			return
 		}
 		// An operation needs a deep stack, which this goroutine would keep for as long as the socket lies idle.
-		var subscriber *audience.Subscriber
-		var aside sync.WaitGroup
-		aside.Go(func() { subscriber, err = frames.Handler{Bus: b, Sockets: h}.Handle(ctx, session, frame) })
-		aside.Wait()
-		if err != nil {
-			b.Report(ctx, "a socket was closed, as its frame could not be answered", err)
+		handled := make(chan *audience.Subscriber)
+		if !h.crew.Go(func() { handled <- handle(frame) }) {
 			return
 		}
-		if subscriber != nil {
+		if subscriber := <-handled; subscriber != nil {
 			catchUp()
 			catchUp = s.catchUp(ctx, b, subscriber)
 		}

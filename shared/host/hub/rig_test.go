@@ -38,6 +38,7 @@ func withRig(t *testing.T, test func(*testing.T, *rig)) {
 	synctest.Test(t, func(t *testing.T) {
 		r, records := &rig{t: t}, must(pebblestore.OpenOn(vfs.NewMem(), ""))
 		defer records.Close()
+		defer r.Stop()
 		b := must(bus.Open(t.Context(), bus.Config{Keyless: true, Store: records, Policy: rules.DefaultPolicy(), Sockets: &r.Hub, Log: slog.New(slog.DiscardHandler)}))
 		r.agent = must(b.Operator().Agent())
 		r.client = memnet.Serve(t, rest.Handler(b, []rest.Route{{Pattern: "GET /ws/{id}", Endpoint: rest.Streaming(rest.AsReader, r.Serve(b))}}))

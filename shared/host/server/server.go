@@ -69,15 +69,17 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 	}
 	lag := s.store.Traits().IndexLag
 	s.bus, err = bus.Open(ctx, bus.Config{
-		Store:     s.store.Store,
-		Policy:    config.Policy,
-		Sockets:   &s.hub,
-		Meter:     s.meter,
-		Keyless:   loopback,
-		Restarted: true,
-		DownAfter: 5*noteEvery + 4*lag,
-		SeenEvery: 2*time.Second + 4*lag,
-		PollEvery: lag,
+		Store:        s.store.Store,
+		Policy:       config.Policy,
+		Sockets:      &s.hub,
+		Meter:        s.meter,
+		Keyless:      loopback,
+		HoldsSockets: true,
+		StartAhead:   500*time.Millisecond + 2*lag,
+		Restarted:    true,
+		DownAfter:    5*noteEvery + 4*lag,
+		SeenEvery:    2*time.Second + 4*lag,
+		PollEvery:    lag,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", config.Storage, err)

@@ -2,13 +2,15 @@ package pebblestore
 
 import (
 	"context"
+	"sync/atomic"
 
 	"factbus/shared/store"
 )
 
-// A group is the commits that share one sync.
+// A group is the commits that share one sync. That begins only when somebody waits for it, so all that an operation stages is in one group.
 type group struct {
 	updates []update
+	awaited atomic.Bool
 	synced  chan struct{}
 }
 
@@ -35,6 +37,9 @@ func (s *Store) Stage(_ context.Context, writes ...store.Write) error {
 func (s *Store) awaitSync(g *group) error {
 	if g == nil {
 		return nil
+	}
+	if g.awaited.CompareAndSwap(false, true) {
+		s.wanted <- struct{}{}
 	}
 	select {
 	case <-g.synced:
@@ -85,7 +90,6 @@ func (s *Store) stage(u update) {
 	if s.filling == nil {
 		s.filling = &group{synced: make(chan struct{})}
 		s.newest = s.filling
-		s.filled <- struct{}{}
 	}
 	s.filling.updates = append(s.filling.updates, u)
 	s.recent.put(u.key, u.after)

@@ -39,7 +39,7 @@ type Store struct {
 	newest  *group // the last that holds a write
 	feeds   []*feed
 
-	filled     chan struct{}
+	wanted     chan struct{} // somebody waits for the group that is filling
 	stopping   chan struct{}
 	background sync.WaitGroup
 
@@ -62,7 +62,7 @@ func OpenOn(files vfs.FS, dir string) (*Store, error) {
 	s := &Store{
 		dir:      dir,
 		disk:     &disk{files: files, dir: dir},
-		filled:   make(chan struct{}, 1),
+		wanted:   make(chan struct{}, 1),
 		stopping: make(chan struct{}),
 		failed:   make(chan struct{}),
 	}

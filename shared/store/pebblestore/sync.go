@@ -6,16 +6,17 @@ import (
 
 // syncGroups writes one group after another. The next fills while this one syncs.
 func (s *Store) syncGroups() {
-	for {
+	for stopping := false; !stopping; {
 		select {
-		case <-s.filled:
+		case <-s.wanted:
 		case <-s.stopping:
-			if len(s.filled) == 0 {
-				return
-			}
-			continue
+			stopping = true
 		}
 		s.mu.Lock()
+		if s.filling == nil {
+			s.mu.Unlock()
+			continue
+		}
 		g, feeds := s.filling, s.feeds
 		s.filling = nil
 		s.recent.age()

@@ -12,7 +12,6 @@ import (
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/support/jsonio"
-	"factbus/shared/worker"
 )
 
 // Payload holds the parts whole.
@@ -34,10 +33,10 @@ func Payload(parts a2a.ContentParts) protocol.JSON {
 // Of returns the parts that a payload stands for, without its list of inputs.
 func Of(p protocol.JSON) a2a.ContentParts {
 	var members map[string]protocol.JSON
-	_ = jsonio.Decode(p, &members)          // a payload is an object
-	if members[worker.InputsField] != nil { // Without decodes again, so only a payload with inputs pays for it
-		delete(members, worker.InputsField)
-		p = payload.Without(p, worker.InputsField)
+	_ = jsonio.Decode(p, &members)            // a payload is an object
+	if members[protocol.InputsField] != nil { // Without decodes again, so only a payload with inputs pays for it
+		delete(members, protocol.InputsField)
+		p = payload.Without(p, protocol.InputsField)
 	}
 	if len(members) == 1 && members["text"].Kind() == '"' {
 		return a2a.ContentParts{a2a.NewTextPart(payload.Text(p))}

@@ -14,7 +14,6 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
-	"factbus/shared/client"
 	"factbus/shared/core/bus"
 	"factbus/shared/protocol"
 	"factbus/shared/transport/jsonrpc"
@@ -42,7 +41,7 @@ func (s server) serveCall(as bus.Agent, w http.ResponseWriter, r *http.Request) 
 		return nil
 	}
 	claw, err := as.Connect(r.Context(), protocol.ConnectRequest{
-		Name: "a2a", Description: "publishes the tasks of one key's A2A clients", Lasting: true, Filter: client.OwnFactsOnly(),
+		Name: "a2a", Description: "publishes the tasks of one key's A2A clients", Lasting: true, Filter: protocol.OwnFactsOnly(),
 	})
 	if err != nil {
 		return err

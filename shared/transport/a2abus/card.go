@@ -13,7 +13,6 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
-	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 	"factbus/shared/transport/rest"
@@ -47,7 +46,7 @@ func (s server) serveCard(w http.ResponseWriter, r *http.Request) error {
 	}
 	w.Header().Set("Cache-Control", "private, max-age=5") // it may hold the caller's key
 	w.Header().Set("Vary", "Authorization, "+a2a.SvcParamVersion)
-	w.Header().Set("ETag", `"`+rules.DeriveID("card", string(text))+`"`)
+	w.Header().Set("ETag", `"`+protocol.DeriveID("card", string(text))+`"`)
 	http.ServeContent(w, r, "agent-card.json", time.Time{}, bytes.NewReader(text))
 	return nil
 }

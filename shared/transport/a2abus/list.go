@@ -10,7 +10,6 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
 	"factbus/shared/core/report"
-	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 	"factbus/shared/support/jsonio"
@@ -76,7 +75,7 @@ func (a agent) recent(ctx context.Context, contextID string) ([]*protocol.Fact, 
 		query.Type = a.threadOf(contextID)
 	}
 	page, err := report.For(a.as.Reader).Query(ctx, query)
-	if err != nil || !rules.IsID(contextID) {
+	if err != nil || !protocol.IsID(contextID) {
 		return page.Items, err
 	}
 	first, err := a.as.Fact(ctx, contextID, 0)

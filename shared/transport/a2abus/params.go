@@ -7,12 +7,13 @@ import (
 	legacy "github.com/a2aproject/a2a-go/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
+	"factbus/shared/support/jsonio"
 	"factbus/shared/transport/jsonrpc"
 )
 
 // checkParams finds the faults that the library would pass over, or would report as broken JSON.
 func checkParams(call jsonrpc.Request) error {
-	if values, _ := jsonrpc.Measure(call.Params); values > jsonrpc.MaxValues {
+	if values, _ := jsonio.Measure(call.Params); values > jsonrpc.MaxValues {
 		return fmt.Errorf("params hold more than %d JSON values; store the data elsewhere and send its URL", jsonrpc.MaxValues)
 	}
 	switch call.Method {

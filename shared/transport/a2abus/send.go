@@ -11,7 +11,6 @@ import (
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 	"factbus/shared/support/a2aparts"
-	"factbus/shared/worker"
 )
 
 const (
@@ -108,7 +107,7 @@ func (a agent) draft(capability string, m *a2a.Message) protocol.Draft {
 		d.Type, d.SubjectKey = a.threadOf(m.ContextID), m.ContextID
 	}
 	if len(m.ReferenceTasks) > 0 {
-		d.Payload = payload.With(d.Payload, worker.InputsField, m.ReferenceTasks)
+		d.Payload = payload.With(d.Payload, protocol.InputsField, m.ReferenceTasks)
 	}
 	return d
 }

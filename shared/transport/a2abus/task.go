@@ -8,8 +8,6 @@ import (
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
-	"factbus/shared/client"
-	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/support/a2aparts"
 )
@@ -19,24 +17,24 @@ import (
 
 // messageKey is scoped, since two keys or two agents may well see the same message id.
 func (a agent) messageKey(capability, messageID string) string {
-	return rules.DeriveID("a2a", a.who.ClawID, capability) + messageID
+	return protocol.DeriveID("a2a", a.who.ClawID, capability) + messageID
 }
 
 func contextOf(f *protocol.Fact) string { return cmp.Or(f.SubjectKey, f.ID) }
 
 // threadOf is the type of a context's later turns. A name of the client's own is scoped by its key.
 func (a agent) threadOf(contextID string) string {
-	if rules.IsID(contextID) {
-		return client.ThreadPrefix + contextID
+	if protocol.IsID(contextID) {
+		return protocol.ThreadPrefix + contextID
 	}
-	return client.ThreadPrefix + "a2a-" + rules.DeriveID("context", a.who.ClawID, contextID)
+	return protocol.ThreadPrefix + "a2a-" + protocol.DeriveID("context", a.who.ClawID, contextID)
 }
 
 func taskOf(f *protocol.Fact, historyLength *int) *a2a.Task {
 	task := &a2a.Task{ID: a2a.TaskID(f.ID), ContextID: contextOf(f), Status: statusOf(f)}
 	if historyLength == nil || *historyLength > 0 {
 		asked := a2a.NewMessageForTask(a2a.MessageRoleUser, task, a2aparts.Of(f.Payload)...)
-		asked.ID = f.IdempotencyKey[min(rules.IDLength, len(f.IdempotencyKey)):]
+		asked.ID = f.IdempotencyKey[min(protocol.IDLength, len(f.IdempotencyKey)):]
 		task.History = []*a2a.Message{asked}
 	}
 	return task
@@ -60,7 +58,7 @@ func statusOf(f *protocol.Fact) a2a.TaskStatus {
 	status := a2a.TaskStatus{State: state, Timestamp: new(time.UnixMilli(int64(f.StateSince * 1000)).UTC())}
 	if note != "" {
 		status.Message = a2a.NewMessageForTask(a2a.MessageRoleAgent, a2a.TaskInfo{TaskID: a2a.TaskID(f.ID), ContextID: contextOf(f)}, a2a.NewTextPart(note))
-		status.Message.ID = rules.DeriveID("status", f.ID, note)
+		status.Message.ID = protocol.DeriveID("status", f.ID, note)
 	}
 	return status
 }

@@ -10,7 +10,23 @@ import (
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 	"factbus/shared/support/jsonio"
+	"factbus/shared/transport/rest"
 )
+
+// Frame is what a claw has sent.
+type Frame struct {
+	command protocol.Command
+	invalid error
+}
+
+// Read decodes a frame. One that is not valid is refused by Handle.
+func Read(text []byte) (f Frame) {
+	f.invalid = jsonio.DecodeRequest(text, &f.command)
+	return f
+}
+
+// IsCall reports whether the frame is a write on a fact. Those may be handled several at once, and the others in order.
+func (f Frame) IsCall() bool { return f.command.Action == protocol.Call }
 
 // Handler answers the frames of a bus's sockets.
 type Handler struct {
@@ -20,8 +36,8 @@ type Handler struct {
 
 // Handle answers one frame. An error is the store's or the socket's: hang up, so that the claw reconnects and catches up.
 // After a subscribe it returns the subscriber, for bus.CatchUp.
-func (h Handler) Handle(ctx context.Context, s bus.Session, frame []byte) (*audience.Subscriber, error) {
-	subscriber, err := h.obey(ctx, s, frame)
+func (h Handler) Handle(ctx context.Context, s bus.Session, f Frame) (*audience.Subscriber, error) {
+	subscriber, err := h.obey(ctx, s, f)
 	code := refusal.CodeOf(err)
 	if err == nil || code == "" || code == refusal.Unavailable || code == refusal.Internal {
 		return subscriber, err
@@ -35,17 +51,37 @@ func (h Handler) Handle(ctx context.Context, s bus.Session, frame []byte) (*audi
 	return nil, nil
 }
 
-func (h Handler) obey(ctx context.Context, s bus.Session, frame []byte) (*audience.Subscriber, error) {
+func (h Handler) obey(ctx context.Context, s bus.Session, f Frame) (*audience.Subscriber, error) {
 	who, err := h.Bus.Reauthorize(ctx, s)
 	if err != nil {
 		return nil, err
 	}
+	if f.invalid != nil {
+		return nil, f.invalid
+	}
+	switch f.command.Action {
+	case protocol.Call:
+		return nil, h.call(ctx, s, who, f.command)
+	case protocol.Heartbeat, protocol.Subscribe, protocol.UpdateFilter:
+		return h.listen(ctx, s, who, f.command)
+	case protocol.Work, protocol.Ready, protocol.StopWork:
+		return work(ctx, s, who, f.command)
+	}
+	return nil, refusal.New(refusal.Invalid, "action must be subscribe, heartbeat, update_filter, work, ready, stop_work or call, not %.40q", f.command.Action)
+}
+
+func (h Handler) call(ctx context.Context, s bus.Session, who bus.Principal, command protocol.Command) error {
+	answer := protocol.CallAnswer{ID: command.ID}
+	answer.Status, answer.Body = rest.Write(ctx, h.Bus, who, command.Path, command.Body)
+	if why, ok := answer.Body.(*refusal.Error); ok {
+		answer.RetryAfterSeconds = why.RetryAfter.Seconds()
+	}
+	return h.Sockets.Send(ctx, s.Socket, jsonio.Encode(answer))
+}
+
+func (h Handler) listen(ctx context.Context, s bus.Session, who bus.Principal, command protocol.Command) (*audience.Subscriber, error) {
 	reader, err := who.Reader()
 	if err != nil {
-		return nil, err
-	}
-	var command protocol.Command
-	if err := jsonio.DecodeRequest(frame, &command); err != nil {
 		return nil, err
 	}
 	switch command.Action {
@@ -54,15 +90,26 @@ func (h Handler) obey(ctx context.Context, s bus.Session, frame []byte) (*audien
 			return nil, err
 		}
 		return nil, h.Sockets.Send(ctx, s.Socket, jsonio.Encode(protocol.Reply{Type: "pong"}))
-	case protocol.Subscribe:
-		subscriber, err := reader.Subscribe(ctx, s, command.Filter, jsonio.Encode(protocol.Reply{Status: "subscribed", ClawID: s.Claw}))
-		if err != nil || s.Claw == protocol.Watcher { // a watcher gets no catch-up
-			return nil, err
-		}
-		return subscriber, nil
 	case protocol.UpdateFilter:
 		_, err := reader.Subscribe(ctx, s, command.Filter, jsonio.Encode(protocol.Reply{Status: "filter_updated"}))
 		return nil, err
 	}
-	return nil, refusal.New(refusal.Invalid, "action must be subscribe, heartbeat or update_filter, not %.40q", command.Action)
+	subscriber, err := reader.Subscribe(ctx, s, command.Filter, jsonio.Encode(protocol.Reply{Status: "subscribed", ClawID: s.Claw, TakesCalls: true}))
+	if err != nil || s.Claw == protocol.Watcher { // a watcher gets no catch-up
+		return nil, err
+	}
+	return subscriber, nil
+}
+
+func work(ctx context.Context, s bus.Session, who bus.Principal, command protocol.Command) (*audience.Subscriber, error) {
+	agent, err := who.Agent()
+	switch {
+	case err != nil:
+		return nil, err
+	case command.Action == protocol.Ready:
+		return nil, agent.Ready(ctx, s, command.Token)
+	case command.Action == protocol.StopWork:
+		return nil, agent.StopWork(ctx, s, command.Token)
+	}
+	return agent.Work(ctx, s, command.Token, command.LeaseSeconds, jsonio.Encode(protocol.Reply{Status: "working", ClawID: s.Claw, TakesCalls: true}))
 }

@@ -59,7 +59,7 @@ func Read(text []byte) (r Request, _ *Error) {
 	if r.Params == nil || r.Params.Kind() == 'n' {
 		r.Params = protocol.JSON("{}")
 	}
-	switch _, depth := Measure(r.Params); {
+	switch _, depth := jsonio.Measure(r.Params); {
 	case err != nil:
 		return r, Errorf(InvalidRequest, "%v", err)
 	case r.Version != "2.0" || r.Method == "":
@@ -86,23 +86,4 @@ func (r Request) ForLibrary() (request []byte, restoreID func(response []byte) [
 	id, standIn := jsonio.Encode(r.ID), jsonio.Encode(rand.Text())
 	r.ID = standIn
 	return jsonio.Encode(r), func(response []byte) []byte { return bytes.ReplaceAll(response, standIn, id) }
-}
-
-// Measure counts the members and items in valid JSON, and finds how deep it nests. It allocates nothing.
-func Measure(valid []byte) (values, depth int) {
-	for i, level := 0, 0; i < len(valid); i++ {
-		switch valid[i] {
-		case '"':
-			i += jsonio.StringSize(valid[i:]) - 1
-		case '{', '[':
-			level++
-			depth = max(depth, level)
-		case '}', ']':
-			level--
-			values++ // the last one has no comma
-		case ',':
-			values++
-		}
-	}
-	return values, depth
 }

@@ -90,8 +90,8 @@ func (e exchange) answerOne(ctx context.Context, text []byte) reply {
 	if request.ID == nil {
 		return e.notified(request, p)
 	}
-	all, _ := jsonrpc.Measure(request.Params)
-	inArguments, _ := jsonrpc.Measure(p.Arguments) // the library leaves these as text
+	all, _ := jsonio.Measure(request.Params)
+	inArguments, _ := jsonio.Measure(p.Arguments) // the library leaves these as text
 	switch {
 	case !slices.Contains(methods, request.Method):
 		return e.unknownMethod(request)

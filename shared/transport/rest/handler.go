@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"factbus/shared/core/bus"
-	"factbus/shared/core/rules"
+	"factbus/shared/core/plugin"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 	"factbus/shared/support/jsonio"
@@ -33,7 +33,7 @@ func Handler(b *bus.Bus, routes []Route) http.Handler {
 			route.serve(b, transfer, r)
 		}
 		mux.HandleFunc(route.Pattern, serve)
-		mux.HandleFunc(method+" /k/{key}"+path, serve)
+		mux.HandleFunc(method+" "+plugin.KeyInPath+path, serve)
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		transfer, r := memory.begin(w, r)
@@ -126,7 +126,7 @@ func (in *request) failure(ctx context.Context, err error) answer {
 
 // subject names the request's fact or claw for a log. Text that is no id may be a misplaced key.
 func (in *request) subject() []any {
-	if !rules.IsID(in.id) {
+	if !protocol.IsID(in.id) {
 		return nil
 	}
 	return []any{"id", in.id}

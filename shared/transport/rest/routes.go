@@ -21,8 +21,8 @@ type Route struct {
 
 // Routes declares every REST route.
 func Routes() []Route {
-	return append(batchable(), []Route{
-		{"POST /batch", "batch", "Run up to 100 writes on facts", batch(batchable())},
+	return append(writes(), []Route{
+		{"POST /batch", "batch", "Run up to 100 writes on facts", batch()},
 		{"POST /claims/next", "next", "Claim the most urgent fact that matches", next},
 		{"GET /facts", "query", "List facts, newest first", list(AsReporter, report.Reporter.Query)},
 		{"GET /facts/{id}", "query", "Read a fact, or wait for its end", fact},
@@ -36,6 +36,8 @@ func Routes() []Route {
 		{"GET /health", "status", "Check that the bus answers", health},
 		{"GET /stats", "status", "Count facts and claws", plain(AsReporter, report.Reporter.Stats)},
 		{"GET /claws", "status", "List the claws", claws},
+		{"GET /capabilities", "status", "List what the live claws offer", plain(AsReporter, report.Reporter.Skills)},
+		{"GET /limits", "status", "List the limits on capabilities", plain(AsReader, bus.Reader.Limits)},
 		{"GET /capabilities/{id}", "status", "Find a live claw that offers a capability", withID(AsReporter, report.Reporter.Offering)},
 		{"GET /whoami", "status", "Show the name and role of the key", plain(AsReader, bus.Reader.Identity)},
 		{"GET /overview", "status", "Show the work in hand, and what needs attention", Large(plain(AsReporter, report.Reporter.Overview))},
@@ -54,6 +56,7 @@ func Routes() []Route {
 		{"POST /admin/facts/cleanup", "admin", "Delete ended facts", withBody(AsAdmin, bus.Admin.Cleanup)},
 		{"POST /admin/claws/{id}/isolate", "admin", "Isolate a claw", withID(AsAdmin, bus.Admin.Isolate)},
 		{"POST /admin/claws/{id}/restore", "admin", "Restore a claw", withID(AsAdmin, bus.Admin.Restore)},
+		{"PUT /admin/limits/{id}", "admin", "Limit, pause or resume a capability", withIDAndBody(AsAdmin, bus.Admin.SetLimit)},
 		{"GET /admin/metrics", "admin", "Show how well the bus keeps up", plain(asAdminReporter, report.Reporter.Metrics)},
 		{"GET /admin/keys", "admin", "List the keys", plain(AsAdmin, bus.Admin.Keys)},
 		{"POST /admin/keys", "admin", "Make a key", withBody(AsAdmin, bus.Admin.CreateKey)},
@@ -61,8 +64,8 @@ func Routes() []Route {
 	}...)
 }
 
-// batchable is a claw's writes on facts.
-func batchable() []Route {
+// writes is a claw's writes on facts. They can also be sent in a batch, or on a socket.
+func writes() []Route {
 	return []Route{
 		{"POST /facts", "publish", "Publish a fact", publish},
 		{"POST /facts/{id}/claim", "claim", "Claim a fact", withIDAndBody(AsAgent, bus.Agent.Claim)},
