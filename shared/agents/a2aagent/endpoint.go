@@ -14,6 +14,8 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
 	"github.com/a2aproject/a2a-go/v2/a2apb/v0/pbjson"
+
+	"factbus/shared/agents/blame"
 )
 
 const requestPatience = 30 * time.Second // for a card, or one look at a task
@@ -109,9 +111,9 @@ func (e endpoint) open(ctx context.Context, verb string, address *url.URL, body 
 		return nil, errors.Unwrap(err)
 	}
 	request.Header = header
-	response, err := e.web.Do(request)
+	response, err := blame.Do(e.web, request)
 	if err != nil {
-		return nil, errors.Unwrap(err)
+		return nil, err
 	}
 	if response.StatusCode >= http.StatusMultipleChoices {
 		defer response.Body.Close()

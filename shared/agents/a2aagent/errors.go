@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"factbus/shared/agents/blame"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/support/jsonio"
+	"factbus/shared/worker"
 )
 
 var errTooLarge = errors.New("it sent more than 16 MiB or a million JSON values; have it store large data elsewhere and send the URL")
@@ -40,7 +42,7 @@ func errorOf(member protocol.JSON) *agentError {
 	return &agentError{payload.Shorten(protocol.MaxTextBytes, text), slices.Contains(lastingCodes, known.Code)}
 }
 
-func httpError(response *http.Response) *agentError {
+func httpError(response *http.Response) error {
 	text, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // the status says enough without it
 	said := &agentError{text: payload.Shorten(protocol.MaxTextBytes, strings.TrimSpace(string(text)))}
 	var answer envelope
@@ -49,7 +51,16 @@ func httpError(response *http.Response) *agentError {
 	}
 	status := response.StatusCode
 	passes := status >= http.StatusInternalServerError || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests
-	return &agentError{strings.TrimSuffix(response.Status+": "+said.text, ": "), said.lasting || !passes}
+	return blame.Response(&agentError{strings.TrimSuffix(response.Status+": "+said.text, ": "), said.lasting || !passes}, response, text)
+}
+
+// costsAnAttempt overrules what an error says of whose fault it is.
+func costsAnAttempt(err error) error { return &worker.Failure{Outcome: protocol.Failed, Err: err} }
+
+// isRefusal reports whether the agent would not take the message, and did not merely ask for time.
+func isRefusal(err error) bool {
+	failure, ok := errors.AsType[*worker.Failure](err)
+	return ok && isLasting(err) && failure.Outcome != protocol.Throttled
 }
 
 func isLasting(err error) bool {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"factbus/shared/agents/blame"
 	"factbus/shared/protocol"
 )
 
@@ -51,7 +52,7 @@ func readEvent(text []byte) (*event, error) {
 		return nil, err
 	}
 	if answer.failed() {
-		return nil, errorOf(answer.Error)
+		return nil, blame.Reported(errorOf(answer.Error), answer.Error)
 	}
 	if answer.Result != nil {
 		text = answer.Result

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/a2aproject/a2a-go/v2/a2a"
+
 	"factbus/shared/protocol"
 	"factbus/shared/support/pause"
 	"factbus/shared/worker"
@@ -46,7 +48,8 @@ func (a *Agent) Handle(ctx context.Context, task *worker.Task) (result protocol.
 
 // follow returns when the agent's task rests, or when there is no use in waiting for that.
 func (a *Agent) follow(ctx context.Context, task *worker.Task, remote *remoteTask) error {
-	err := a.listen(ctx, task, remote)
+	m := a.message(task)
+	err := a.listen(ctx, task, m, remote)
 	_, agentSaid := errors.AsType[*agentError](err)
 	switch {
 	case remote.rests() || errors.Is(err, errTooLarge):
@@ -59,6 +62,8 @@ func (a *Agent) follow(ctx context.Context, task *worker.Task, remote *remoteTas
 	case remote.id != "": // the task goes on without its stream
 		remote.missed = a.streams
 		return a.poll(ctx, task, remote)
+	case m.ContextID != "" && isRefusal(err): // the agent may have dropped the context, and the next attempt does without
+		return costsAnAttempt(err)
 	case err != nil && !errors.Is(err, errQuiet):
 		return err
 	case remote.state != "":
@@ -71,7 +76,7 @@ func (a *Agent) follow(ctx context.Context, task *worker.Task, remote *remoteTas
 }
 
 // listen starts the agent's task, and takes in its events for as long as they come.
-func (a *Agent) listen(ctx context.Context, task *worker.Task, remote *remoteTask) error {
+func (a *Agent) listen(ctx context.Context, task *worker.Task, m *a2a.Message, remote *remoteTask) error {
 	// A cancel needs the task's id, so the request outlives ctx a little until that has come.
 	lingering, hangUp := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer hangUp(nil)
@@ -86,7 +91,7 @@ func (a *Agent) listen(ctx context.Context, task *worker.Task, remote *remoteTas
 	quiet.Stop()
 	defer quiet.Stop()
 
-	body, err := a.send(lingering, a.message(task), a.streams)
+	body, err := a.send(lingering, m, a.streams)
 	if err != nil {
 		return err
 	}
@@ -124,7 +129,7 @@ func (a *Agent) poll(ctx context.Context, task *worker.Task, remote *remoteTask)
 			}
 			report(task, remote)
 		case remote.rests() || isLasting(err) || time.Since(heard) > pollPatience:
-			return err
+			return costsAnAttempt(err) // a refused poll says nothing of the message, whose work may have been done
 		}
 	}
 	return nil

@@ -6,12 +6,16 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
+	"factbus/shared/agents/blame"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/support/jsonio"
 	"factbus/shared/worker"
 )
+
+const probePatience = 30 * time.Second
 
 // Chat puts each task to a model behind an OpenAI-compatible endpoint.
 type Chat struct {
@@ -28,16 +32,32 @@ type chatMessage struct {
 
 // Handle implements worker.Handler.
 func (c Chat) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, error) {
-	response, err := post(ctx, c.endpoint(), c.Header, jsonio.Encode(map[string]any{"model": c.Model, "messages": c.messages(task)}))
+	answer, err := c.complete(ctx, c.messages(task))
 	if err != nil {
-		return nil, err
+		return nil, blame.Probe(err, func() error { return c.probe(ctx) })
+	}
+	return payload.OfOutput([]byte(answer)), nil
+}
+
+// probe sets no limit on tokens, since servers differ in its name, and some refuse the other.
+func (c Chat) probe(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, probePatience)
+	defer cancel()
+	_, err := c.complete(ctx, []chatMessage{{"user", "Reply with the one word OK."}})
+	return err
+}
+
+func (c Chat) complete(ctx context.Context, messages []chatMessage) (string, error) {
+	response, err := post(ctx, c.endpoint(), c.Header, jsonio.Encode(map[string]any{"model": c.Model, "messages": messages}))
+	if err != nil {
+		return "", err
 	}
 	defer response.Body.Close()
 	answer, err := readCompletion(response.Body)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", c.URL.Host, err)
+		return "", fmt.Errorf("%s: %w", c.URL.Host, err)
 	}
-	return payload.OfOutput([]byte(answer)), nil
+	return answer, nil
 }
 
 func (c Chat) endpoint() *url.URL {

@@ -4,12 +4,19 @@ import (
 	"context"
 	"errors"
 	"os"
+	"os/exec"
 	"strconv"
 
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/support/jsonio"
 	"factbus/shared/worker"
+)
+
+// The exit codes by which a program says more than that it failed. They are those of sysexits.h.
+const (
+	exitNever = 65 // EX_DATAERR
+	exitLater = 75 // EX_TEMPFAIL
 )
 
 // Command runs a program for each task, with no shell. The task is its standard input, and the result its
@@ -32,7 +39,19 @@ func (c Command) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, 
 		stdin:    payload.Text(task.JSON()),
 		progress: task.Progress,
 	}.run(ctx)
-	return payload.OfOutput(output), err
+	return payload.OfOutput(output), blameExit(err)
+}
+
+func blameExit(err error) error {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		switch exit.ExitCode() {
+		case exitNever:
+			return worker.Never(err)
+		case exitLater:
+			return worker.Later(err, 0)
+		}
+	}
+	return err
 }
 
 // environment lets a `factbus ask` within the program find the bus, and make a child of the task.

@@ -4,12 +4,15 @@ import (
 	"errors"
 	"strings"
 
+	"factbus/shared/agents/blame"
 	"factbus/shared/agents/reasoning"
 	"factbus/shared/protocol"
 	"factbus/shared/support/jsonio"
 )
 
 var errReported = errors.New("the server reported an error")
+
+func reported(said []byte) error { return blame.Reported(explained(errReported, said), said) }
 
 // completionBody is a whole chat completion, or one event of a stream.
 type completionBody struct {
@@ -38,24 +41,34 @@ func (c *completion) add(data []byte, streamed bool) error {
 	var body completionBody
 	switch err := jsonio.Decode(data, &body); {
 	case isSet(body.Error):
-		return explained(errReported, body.Error)
+		return body.failure(body.Error, streamed)
 	case body.Object == "error":
-		return explained(errReported, data)
+		return reported(data)
 	case err != nil, len(body.Choices) == 0 && !streamed: // a stream has events of usage alone
 		return explained(errors.New("the answer is not a whole chat completion"), data)
 	}
 	for _, choice := range body.Choices {
-		if choice.Index == 0 || !streamed {
+		switch {
+		case choice.Index != 0 && streamed:
+		case isSet(choice.Error):
+			return body.failure(choice.Error, streamed)
+		default:
 			return c.addChoice(choice, streamed)
 		}
 	}
 	return nil
 }
 
+// failure takes an error beside a whole completion's text for a reply that stopped short, since the model did answer.
+func (b completionBody) failure(said protocol.JSON, streamed bool) error {
+	if !streamed && len(b.Choices) > 0 && b.Choices[0].Message != nil && isSet(b.Choices[0].Message.Content) {
+		return explained(errReported, said)
+	}
+	return reported(said)
+}
+
 func (c *completion) addChoice(choice choice, streamed bool) (err error) {
 	switch {
-	case isSet(choice.Error):
-		return explained(errReported, choice.Error)
 	case streamed && choice.Delta != nil:
 		err = c.addMessage(choice.Delta)
 	case choice.Message != nil:

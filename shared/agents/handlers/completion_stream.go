@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 )
@@ -20,7 +19,7 @@ func readCompletion(body io.Reader) (string, error) {
 	buffered := bufio.NewReader(body)
 	start, err := buffered.Peek(16)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return "", fmt.Errorf("the answer was cut short: %w", err)
+		return "", cutShort(err)
 	}
 	if streamStart.Match(start) {
 		err = c.readStream(buffered)
@@ -53,8 +52,10 @@ func (c *completion) readStream(body io.Reader) error {
 		switch {
 		case len(e.data) > mostOutput || errors.Is(lines.Err(), bufio.ErrTooLong) || limited.N == 0:
 			return errTooMuchOutput
+		case !more && lines.Err() != nil && !c.finished:
+			return cutShort(lines.Err())
 		case e.isError:
-			return explained(errReported, data)
+			return reported(data)
 		case string(data) == "[DONE]":
 			more = false
 		case len(data) > 0:
@@ -64,7 +65,7 @@ func (c *completion) readStream(body io.Reader) error {
 		}
 	}
 	if !c.finished {
-		return errors.Join(errors.New("the stream was cut short: it ended with no finish_reason"), lines.Err())
+		return errors.New("the stream was cut short: it ended with no finish_reason")
 	}
 	return nil
 }

@@ -41,7 +41,7 @@ func (o OpenClaw) Handle(ctx context.Context, task *worker.Task) (protocol.JSON,
 	}
 	output, err := process{argv: argv, env: environment(task), progress: func(string) {}}.run(ctx)
 	if err != nil {
-		return nil, explained(err, output)
+		return nil, blameOpenClaw(explained(err, output))
 	}
 	answer, err := openClawReply(output)
 	if err != nil {
@@ -69,17 +69,19 @@ func openClawReply(output []byte) (string, error) {
 	}
 	err := jsonio.Decode(output, &turn)
 	switch meta := turn.Result.Meta; {
+	case turn.Status == "error":
+		return "", blameOpenClaw(explained(errors.New("the turn failed"), output))
 	case err != nil || turn.Status != "ok":
 		return "", explained(fmt.Errorf("there is no reply (status %.50q)", turn.Status), output)
 	case isSet(meta.Error):
-		return "", explained(errors.New("the turn failed"), meta.Error)
+		return "", blameOpenClaw(explained(errors.New("the turn failed"), meta.Error))
 	case meta.Aborted:
 		return "", explained(errors.New("the turn was aborted"), output)
 	}
 	var texts []string
 	for _, part := range turn.Result.Payloads {
 		if part.IsError {
-			return "", explained(errors.New("the turn failed"), []byte(part.Text))
+			return "", blameOpenClaw(explained(errors.New("the turn failed"), []byte(part.Text)))
 		}
 		if !part.IsReasoning && part.Text != "" {
 			texts = append(texts, part.Text)

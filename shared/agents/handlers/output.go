@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"factbus/shared/agents/blame"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/worker"
@@ -20,12 +21,14 @@ func readOutput(from io.Reader) ([]byte, error) {
 	output, err := io.ReadAll(io.LimitReader(from, mostOutput+1))
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("the answer was cut short: %w", err)
+		return nil, cutShort(err)
 	case len(output) > mostOutput:
 		return nil, errTooMuchOutput
 	}
 	return output, nil
 }
+
+func cutShort(err error) error { return blame.Dropped(fmt.Errorf("the answer was cut short: %w", err)) }
 
 // explained adds what the other side said, below the line that is logged.
 func explained(err error, said []byte) error {

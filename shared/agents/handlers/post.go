@@ -3,14 +3,13 @@ package handlers
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
 	"net/url"
 
-	"factbus/shared/protocol"
+	"factbus/shared/agents/blame"
 )
 
 // poster follows no redirect, which would turn the POST into a GET and lose the task.
@@ -25,14 +24,14 @@ func post(ctx context.Context, to *url.URL, header http.Header, body []byte) (*h
 	}
 	request.Header.Set("Content-Type", "application/json")
 	maps.Copy(request.Header, header)
-	response, err := poster.Do(request)
+	response, err := blame.Do(poster, request)
 	if err != nil {
-		return nil, fmt.Errorf("%s did not answer: %w", to.Host, errors.Unwrap(err))
+		return nil, fmt.Errorf("%s did not answer: %w", to.Host, err)
 	}
 	if response.StatusCode >= http.StatusMultipleChoices || response.StatusCode == http.StatusPartialContent {
 		defer response.Body.Close()
-		said, _ := io.ReadAll(io.LimitReader(response.Body, protocol.MaxTextBytes+1)) // the status is cause enough
-		return nil, explained(fmt.Errorf("%s answered %s", to.Host, response.Status), said)
+		said, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // the status is cause enough
+		return nil, blame.Response(explained(fmt.Errorf("%s answered %s", to.Host, response.Status), said), response, said)
 	}
 	return response, nil
 }

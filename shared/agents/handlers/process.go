@@ -12,6 +12,7 @@ import (
 
 	"factbus/shared/protocol"
 	"factbus/shared/support/pause"
+	"factbus/shared/worker"
 )
 
 // stopPatience is how long a program has between being asked to stop and being killed,
@@ -57,6 +58,9 @@ func (p process) run(ctx context.Context) ([]byte, error) {
 		err = nil
 	}
 	writer.Close()
+	if cmd.Process == nil {
+		return nil, worker.Unavailable(fmt.Errorf("%s could not be started: %w", p.argv[0], err))
+	}
 
 	output, outputErr := awaitOutput(ctx, stdout)
 	if err == nil || errors.Is(outputErr, errTooMuchOutput) {
