@@ -3,6 +3,7 @@ package a2abus
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
@@ -20,10 +21,12 @@ const (
 
 func (a agent) SendMessage(ctx context.Context, r *a2a.SendMessageRequest) (_ a2a.SendMessageResult, err error) {
 	defer a.translate(ctx, &err)
+	start := time.Now()
 	f, err := a.publish(ctx, r)
 	config := cmp.Or(r.Config, new(a2a.SendMessageConfig))
-	for waits := !config.ReturnImmediately; err == nil && waits && !f.State.Ended(); {
-		f, waits, err = a.wait(ctx, f, protocol.MaxWaitSeconds)
+	seconds := max(0, protocol.MaxWaitSeconds-time.Since(start).Seconds()) // a function has one wait, for the rate limit and the result
+	for waits := !config.ReturnImmediately; err == nil && waits && !f.State.Ended(); seconds = protocol.MaxWaitSeconds {
+		f, waits, err = a.wait(ctx, f, seconds)
 	}
 	if err != nil {
 		return nil, err
@@ -47,11 +50,19 @@ func (a agent) publish(ctx context.Context, r *a2a.SendMessageRequest) (*protoco
 			return nil, refuse(a2a.ErrInvalidParams, "%s", nobody)
 		}
 	}
-	f, _, err := a.as.Publish(ctx, protocol.PublishRequest{Draft: draft, SourceClawID: a.who.ClawID, Token: a.who.Token})
+	f, err := a.as.PublishWithin(ctx, protocol.PublishRequest{Draft: draft, SourceClawID: a.who.ClawID, Token: a.who.Token}, a.patience())
 	if refusal.CodeOf(err) == refusal.Conflict {
 		return nil, refuse(a2a.ErrInvalidParams, "messageId %q was used for another message; give each message its own", r.Message.ID)
 	}
 	return f, err
+}
+
+// patience is how long a call waits out the publish rate limit.
+func (a agent) patience() time.Duration {
+	if a.home == Function {
+		return protocol.MaxWaitSeconds * time.Second
+	}
+	return time.Hour
 }
 
 func (a agent) check(ctx context.Context, r *a2a.SendMessageRequest) error {

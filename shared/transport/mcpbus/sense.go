@@ -63,6 +63,9 @@ func (c caller) sense(in senseArguments) (any, error) {
 
 func outcomeEvent(outcome bus.Outcome) event {
 	b := briefOf(outcome.Task, glance)
+	if outcome.Task.DeadReason == protocol.Rejected {
+		return event{protocol.FactDead, b, "Your task was refused, and would be again. Change it as the error says, or go on without it."}
+	}
 	if outcome.Task.State == protocol.Dead {
 		return event{protocol.FactDead, b, "Your task was not done. Publish it again, or go on without it."}
 	}

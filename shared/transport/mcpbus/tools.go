@@ -49,14 +49,9 @@ type (
 	}
 )
 
-// withFirmTTL marks a time to live as chosen, since no MCP host fills in a default as the plugin does.
-func withFirmTTL(d protocol.Draft) protocol.Draft {
-	d.FirmTTL = d.TTLSeconds != nil
-	return d
-}
-
 func (c caller) publish(d protocol.Draft) (any, error) {
-	f, _, err := c.agent.Publish(c.ctx, protocol.PublishRequest{Draft: withFirmTTL(d), SourceClawID: c.who.ClawID, Token: c.who.Token})
+	request := protocol.PublishRequest{Draft: d.WithChosenTTL(), SourceClawID: c.who.ClawID, Token: c.who.Token}
+	f, err := c.agent.PublishWithin(c.ctx, request, protocol.MaxWaitSeconds*time.Second)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +92,7 @@ func (c caller) release(in aboutFact) (any, error) { return c.agent.Release(c.ct
 
 func (c caller) resolve(in resolveArguments) (any, error) {
 	for i, result := range in.Results {
-		in.Results[i] = withFirmTTL(result)
+		in.Results[i] = result.WithChosenTTL()
 	}
 	return c.agent.Resolve(c.ctx, in.ID, protocol.ResolveRequest{Hold: c.hold(), Results: in.Results})
 }
