@@ -43,13 +43,12 @@ func (q *question) put(cmd *cobra.Command, bus *client.Client, claw *client.Claw
 	if err != nil {
 		return err
 	}
-	status := statusLine{cmd.ErrOrStderr()}
-	status.show(describeProgress(task))
-	ended, err := events.Await(ctx, task, func(f *protocol.Fact) { status.show(describeProgress(f)) })
+	seen, stopFollowing := follow(ctx, bus, task, statusLine{cmd.ErrOrStderr()})
+	ended, err := events.Await(ctx, task, seen)
 	if code := refusal.CodeOf(err); code == refusal.BadToken || code == refusal.NotFound { // `factbus cancel` has retired the claw
 		ended, err = bus.Ended(ctx, task.ID)
 	}
-	status.clear()
+	stopFollowing()
 	switch {
 	case err == nil:
 		return printOutcome(cmd, bus, ended)

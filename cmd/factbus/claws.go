@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -27,11 +28,22 @@ func clawsCommand() *cobra.Command {
 		}
 		slices.SortStableFunc(claws, func(a, b protocol.Claw) int { return cmp.Compare(a.Name, b.Name) })
 		none := "No claws are registered. Start one with `factbus work`."
-		return printList(cmd, claws, none, "ID NAME STATE CAPABILITIES SLOTS RELIABILITY SEEN", func(c protocol.Claw) []string {
+		return printList(cmd, claws, none, "ID NAME STATE CAPABILITIES SLOTS RELIABILITY SEEN RESTING", func(c protocol.Claw) []string {
 			return []string{
 				c.ID, c.Name, string(c.State), strings.Join(c.Capabilities, ","),
-				fmt.Sprint(c.MaxClaims), fmt.Sprintf("%.2f", c.Reliability), age(c.LastHeartbeat) + " ago",
+				fmt.Sprint(c.MaxClaims), fmt.Sprintf("%.2f", c.Reliability), age(c.LastHeartbeat) + " ago", describeRest(c.Rest),
 			}
 		})
 	})
+}
+
+func describeRest(rest *protocol.Rest) string {
+	if rest == nil {
+		return ""
+	}
+	left := "on trial"
+	if d := time.Until(timeOf(rest.Until)); d > 0 {
+		left = max(d.Round(time.Second), time.Second).String() + " left"
+	}
+	return fmt.Sprintf("%s, %s: %s", rest.Outcome, left, rest.Error)
 }

@@ -91,6 +91,10 @@ func addFilterFlags(cmd *cobra.Command, f *protocol.Filter) {
 	offerChoices(cmd, "kind", protocol.Kinds)
 }
 
+func addGroupFlag(flags *pflag.FlagSet, group *string) {
+	flags.StringVar(group, "group", "", "the `name` of its group, such as a customer; groups take turns at a capability (default: its parent's)")
+}
+
 // addDraftFlags adds what both ask and publish may set on a fact.
 func addDraftFlags(flags *pflag.FlagSet, d *protocol.Draft) {
 	optional(flags, &d.Priority, "priority", "the `priority`, from 0, the most urgent, to 7 (default 3)", strconv.Atoi)
@@ -98,6 +102,7 @@ func addDraftFlags(flags *pflag.FlagSet, d *protocol.Draft) {
 	optional(flags, &d.MaxAttempts, "attempts", "the `number` of failures after which it is dead (default 3)", strconv.Atoi)
 	optional(flags, &d.MaxDepth, "max-depth", "the `depth` that its tree may reach (default 16)", strconv.Atoi)
 	flags.StringSliceVar(&d.DomainTags, "domain", nil, "domain `tags`")
+	addGroupFlag(flags, &d.Group)
 	flags.StringVar(&d.ParentID, "parent", "", "the parent fact's `id` (default: the task of the worker that runs this command)")
 	flags.StringSliceVar(&d.After, "after", nil, "hold it until the facts with these `ids` are resolved")
 }

@@ -56,6 +56,7 @@ func printFact(cmd *cobra.Command, f *protocol.Fact) error {
 	line("Trust", string(f.Trust), fmt.Sprintf("%d for, %d against", len(f.Corroborations), len(f.Contradictions)))
 	line("Published", timeOf(f.CreatedAt).Format(time.DateTime)+" by "+f.SourceClawID)
 	line("Needs", f.NeedCapabilities...)
+	line("Group", f.Group)
 	line("Domains", f.DomainTags...)
 	line("Subject", f.SubjectKey)
 	line("Parent", f.ParentID)
@@ -68,9 +69,26 @@ func printFact(cmd *cobra.Command, f *protocol.Fact) error {
 	line("Last error", f.LastError)
 	line("Results", f.ResultIDs...)
 	line("Superseded by", f.SupersededBy)
+	if len(f.Attempts) > 0 {
+		fmt.Fprintln(table, "\nATTEMPT\tWORKER\tSTARTED\tTOOK\tOUTCOME\tERROR")
+	}
+	for _, attempt := range f.Attempts {
+		fmt.Fprintln(table, attemptRow(attempt))
+	}
 	if err := table.Flush(); err != nil {
 		return err
 	}
 	_, err := fmt.Fprintf(cmd.OutOrStdout(), "\n%s\n", printable(payload.Text(f.Payload)))
 	return err
+}
+
+func attemptRow(a protocol.Attempt) string {
+	took := "-"
+	if a.EndedAt != 0 {
+		took = timeOf(a.EndedAt).Sub(timeOf(a.StartedAt)).String()
+	}
+	return strings.Join([]string{
+		fmt.Sprint(a.Number), oneLine(cmp.Or(a.Worker, a.ClawID), widestCell), timeOf(a.StartedAt).Format(time.DateTime), took,
+		cmp.Or(string(a.Outcome), "running"), cmp.Or(oneLine(a.Error, 2*widestCell), "-"),
+	}, "\t")
 }

@@ -48,7 +48,11 @@ func printOutcome(cmd *cobra.Command, bus *client.Client, task *protocol.Fact) e
 	if err != nil || task.State == protocol.Resolved {
 		return err
 	}
-	why := fmt.Sprintf("task %s is dead (%s)\n%s", task.ID, task.DeadReason, printable(task.LastError))
+	why := fmt.Sprintf("task %s is dead (%s)", task.ID, task.DeadReason)
+	if task.DeadReason == protocol.Rejected {
+		why += ": its worker says that no retry can help"
+	}
+	why += "\n" + printable(task.LastError)
 	return exitError{exitDead, errors.New(strings.TrimSpace(why))}
 }
 

@@ -21,6 +21,7 @@ const usualRunTime = time.Hour
 type runOptions struct {
 	settings             plan.Plan
 	file, resume, cancel string
+	group                string
 	timeout              time.Duration
 	dryRun, wait         bool
 }
@@ -48,9 +49,10 @@ Exit codes: 0 done, 2 the run failed, 3 nobody offers a capability that it needs
 	flags.BoolVar(&o.dryRun, "dry-run", false, "print the plan as a file, and run no step")
 	flags.BoolVar(&o.wait, "wait", false, "start even if nobody offers a capability yet")
 	addTimeFlag(flags, &o.timeout, "timeout", usualRunTime, "fail the run if this command takes longer than this `duration`")
+	addGroupFlag(flags, &o.group)
 	addRunFlags(flags, &o.settings)
 	addJSONFlag(cmd)
-	for _, flag := range append(runFlags, "file", "dry-run") {
+	for _, flag := range append(runFlags, "file", "dry-run", "group") {
 		cmd.MarkFlagsMutuallyExclusive("resume", "cancel", flag)
 	}
 	return onBus(cmd, o.carryOut)

@@ -33,7 +33,7 @@ func (o *runOptions) start(cmd *cobra.Command, goal string, bus *client.Client) 
 	if shown {
 		return printAnswer(cmd, "", string(p.YAML()))
 	}
-	run, err := supervisor.Start(cmd.Context(), bus, p, enclosingTask(bus))
+	run, err := supervisor.Start(cmd.Context(), bus, p, enclosingTask(bus), o.group)
 	if err != nil {
 		return err
 	}

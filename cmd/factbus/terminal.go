@@ -55,3 +55,9 @@ func (s statusLine) show(text string) {
 }
 
 func (s statusLine) clear() { s.show("") }
+
+// note writes a line that stays, on a terminal or not.
+func (s statusLine) note(text string) {
+	s.clear()
+	fmt.Fprintln(s.out, oneLine(text, 400))
+}

@@ -25,10 +25,10 @@ const RootType = "run"
 const LongestSession = protocol.MaxLeaseSeconds * time.Second
 
 // Start publishes a run, as a child of a fact unless parent is "".
-func Start(ctx context.Context, bus *client.Client, p plan.Plan, parent string) (*Run, error) {
+func Start(ctx context.Context, bus *client.Client, p plan.Plan, parent, group string) (*Run, error) {
 	key := "run/" + rand.Text()
 	root := protocol.Draft{
-		Type: RootType, Kind: protocol.Request, Payload: jsonio.Encode(p), ParentID: parent,
+		Type: RootType, Kind: protocol.Request, Payload: jsonio.Encode(p), ParentID: parent, Group: group,
 		IdempotencyKey: key, DomainTags: tag(protocol.IDOfKey(key)), MaxAttempts: new(1),
 	}
 	if _, err := payload.CheckObject("the plan", root.Payload); err != nil {

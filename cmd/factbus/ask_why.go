@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"factbus/shared/client"
+	"factbus/shared/protocol"
+	"factbus/shared/support/pause"
+)
+
+// No event tells that a limit or a resting worker holds a task up, so ask looks, and ever less often.
+const (
+	firstLook   = 1500 * time.Millisecond // out of step with a worker's rests, at whose ends the task is briefly claimed
+	longestLook = 30 * time.Second
+)
+
+// follow shows a task's progress, and says why it waits whenever the cause is a new one. Give each state of the task to seen.
+func follow(ctx context.Context, bus *client.Client, task *protocol.Fact, status statusLine) (seen func(*protocol.Fact), stop func()) {
+	seen = func(f *protocol.Fact) { status.show(describeProgress(f)) }
+	seen(task)
+	ctx, cancel := context.WithCancel(ctx)
+	var looking sync.WaitGroup
+	looking.Go(func() {
+		var told protocol.Cause
+		for wait := firstLook; pause.For(ctx, wait) == nil; wait = min(2*wait, longestLook) {
+			why, _ := bus.Why(ctx, task.ID) // the wait itself tells of a bus that is gone
+			if reason := describeWait(why); reason != "" && why.Cause != told {
+				told = why.Cause
+				status.note(fmt.Sprintf("factbus: task %s waits: %s", task.ID, reason))
+			}
+		}
+	})
+	return seen, func() {
+		cancel()
+		looking.Wait()
+		status.clear()
+	}
+}
+
+// describeWait returns "" for a wait that is in the ordinary course.
+func describeWait(why protocol.Why) string {
+	switch limit := why.Limit; why.Cause {
+	case protocol.Paused:
+		return fmt.Sprintf("%s is paused, until `factbus resume %[1]s`", limit.Capability)
+	case protocol.RateLimit:
+		return fmt.Sprintf("%s is limited to %s", limit.Capability, formatRate(limit.Rate))
+	case protocol.ConcurrencyLimit:
+		return fmt.Sprintf("%s is at its limit of %d at once", limit.Capability, limit.Running)
+	case protocol.GroupLimit:
+		return fmt.Sprintf("%s is at its limit of %d at once for each group", limit.Capability, limit.PerGroup)
+	case protocol.AllResting:
+		for _, claw := range why.Claws {
+			if claw.Obstacle == protocol.ClawResting {
+				return fmt.Sprintf("every worker is resting; %s is %s: %s", claw.Name, claw.Rest.Outcome, claw.Rest.Error)
+			}
+		}
+	default:
+	}
+	return ""
+}
