@@ -40,7 +40,8 @@ func TestMetricsTellWhatHappened(t *testing.T) {
 	for _, line := range []string{
 		`moves_total{move="published"} 2`, `moves_total{move="claimed"} 4`, `moves_total{move="released"} 1`, `moves_total{move="failed"} 1`,
 		`moves_total{move="lapsed"} 1`, `moves_total{move="redispatched"} 1`, `moves_total{move="resolved"} 1`,
-		`deaths_total{reason="attempts_exhausted"} 1`, `deaths_total{reason="cancelled"} 0`,
+		`deaths_total{reason="attempts_exhausted"} 1`, `deaths_total{reason="cancelled"} 0`, `deaths_total{reason="rejected"} 0`,
+		`tasks_waiting_by_cause{cause="stranded"} 1`, `tasks_waiting_by_cause{cause="all_resting"} 0`,
 		`wait_seconds_count 4`, `run_seconds_count 1`, `request_seconds_count{route="POST /facts"} 2`,
 		`refusals_total{route="POST /facts/{id}/claim",status="409"} 1`,
 		`facts{state="resolved"} 1`, `claws_connected 1`, `tasks_waiting 1`, `tasks_stranded 1`, `queue_depth{fact_type="say \"hi\""} 1`,

@@ -4,10 +4,13 @@ type Role = "reader" | "agent" | "admin";
 type State = "created" | "published" | "claimed" | "resolved" | "dead";
 type Trust = "superseded" | "refuted" | "contested" | "asserted" | "corroborated" | "consensus";
 type ClawState = "active" | "degraded" | "isolated" | "offline";
-type Reason = "ttl_expired" | "attempts_exhausted" | "cancelled" | "input_dead";
-type Cause = "not_waiting" | "inputs" | "retry" | "delay" | "no_task" | "offered" | "unclaimed" | "all_busy" | "stranded";
+type Reason = "ttl_expired" | "attempts_exhausted" | "cancelled" | "input_dead" | "rejected";
+type Outcome = "resolved" | "failed" | "never" | "later" | "throttled" | "unavailable" | "released" | "lapsed" | "cancelled";
+type LimitCause = "paused" | "rate_limit" | "concurrency_limit" | "group_limit";
+type Cause =
+  "not_waiting" | "inputs" | "retry" | "delay" | "no_task" | "offered" | "unclaimed" | "all_busy" | "all_resting" | "stranded" | LimitCause;
 type Gate = "priority_range" | "exclude_superseded" | "min_epistemic_rank" | "min_confidence" | "subject_key_patterns" | "modes" | "semantic_kinds";
-type Obstacle = "" | "no_slot" | "isolated" | "offline" | "not_listening" | "no_interest" | Gate;
+type Obstacle = "" | "no_slot" | "resting" | "isolated" | "offline" | "not_listening" | "no_interest" | Gate;
 type Filter = Record<Gate, unknown> & Record<"capability_offer" | "domain_interests" | "fact_type_patterns", string[]>;
 
 interface Fact {
@@ -39,12 +42,37 @@ interface Fact {
   dead_reason: Reason | "";
   attempt: number;
   max_attempts: number;
+  attempts?: Attempt[];
+  group?: string;
   last_error: string;
   progress: string;
   epistemic_state: Trust;
   corroborations: string[];
   contradictions: string[];
   version: number;
+}
+
+interface Attempt {
+  attempt: number;
+  claw_id: string;
+  worker: string;
+  started_at: number;
+  ended_at?: number;
+  outcome?: Outcome;
+  error?: string;
+}
+
+interface Rest {
+  outcome: Outcome;
+  error: string;
+  until: number;
+}
+
+interface Limit {
+  capability: string;
+  starts_per_second: number;
+  concurrency_per_group: number;
+  running: number;
 }
 
 interface Claw {
@@ -57,6 +85,7 @@ interface Claw {
   max_concurrent_claims: number;
   held_claims: number;
   sockets: number;
+  resting?: Rest;
   transmit_error_counter: number;
   connected_at: number;
   last_heartbeat: number;
@@ -78,6 +107,7 @@ interface Verdict {
   name: string;
   obstacle: Obstacle;
   filter: Filter;
+  resting?: Rest;
   held_claims: number;
   max_concurrent_claims: number;
 }
@@ -86,6 +116,7 @@ interface Why {
   until?: number;
   awaits: string[];
   offered_to?: string;
+  limit?: Limit;
   claws: Verdict[];
   more_claws: number;
 }
@@ -93,6 +124,7 @@ interface Queue {
   fact_type: string;
   need_capabilities: string[];
   domain_tags: string[];
+  group?: string;
   depth: number;
   fact_id: string;
   wait_seconds: number;

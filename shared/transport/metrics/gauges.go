@@ -38,17 +38,19 @@ func readGauges(ctx context.Context, b report.Reporter) (prometheus.Gatherer, er
 	gauge("claims_lapsing", "Claims that will soon lapse.", len(overview.Lapsing))
 	gauge("dead_letters", "Stored facts that died undone.", overview.DeadLetters)
 
-	depths, waits, stranded := map[string]int{}, map[string]float64{}, 0
+	depths, waits := map[string]int{}, map[string]float64{}
+	byCause := map[protocol.Cause]int{
+		protocol.Paused: 0, protocol.RateLimit: 0, protocol.ConcurrencyLimit: 0, protocol.GroupLimit: 0, protocol.AllResting: 0,
+	}
 	for _, q := range overview.Queues {
 		if _, known := depths[q.Type]; !known && len(depths) >= mostTypes {
 			q.Type = ""
 		}
 		depths[q.Type], waits[q.Type] = depths[q.Type]+q.Depth, max(waits[q.Type], q.WaitSeconds)
-		if q.Cause == protocol.Stranded {
-			stranded += q.Depth
-		}
+		byCause[q.Cause] += q.Depth
 	}
-	gauge("tasks_stranded", "Tasks in queues whose first task no live claw can take.", stranded)
+	gauge("tasks_stranded", "Tasks in queues whose first task no live claw can take.", byCause[protocol.Stranded])
+	setEach(vector("tasks_waiting_by_cause", "Tasks that wait for a claim, by why the first of their queue does.", "cause"), byCause)
 	setEach(vector("queue_depth", "Tasks that wait for a claim, by type.", "fact_type"), depths)
 	setEach(vector("queue_wait_seconds", "How long the task that is first in line has waited.", "fact_type"), waits)
 	return registry, nil

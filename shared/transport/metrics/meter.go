@@ -53,7 +53,7 @@ func NewMeter() *Meter {
 	for _, move := range rules.Moves {
 		m.moves[move] = moves.WithLabelValues(string(move))
 	}
-	for _, reason := range []protocol.Reason{protocol.TTLExpired, protocol.AttemptsExhausted, protocol.Cancelled, protocol.InputDead} {
+	for _, reason := range []protocol.Reason{protocol.TTLExpired, protocol.AttemptsExhausted, protocol.Cancelled, protocol.InputDead, protocol.Rejected} {
 		m.deaths.WithLabelValues(string(reason))
 	}
 	return m

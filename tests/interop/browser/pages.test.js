@@ -20,6 +20,27 @@ scene("a stranded task leads to the gate and the full slot that stop it", async 
   await sees(tab, "Why it waits", "No free slot");
 });
 
+scene("a task shows its attempts, and the rest or the pause that holds it", async (bus, tab, open) => {
+  const claw = await bus.connect("small", { capability_offer: ["law"] });
+  const task = await claw.publish("contract.review", { need_capabilities: ["law"] });
+  const hopeless = await claw.publish("contract.sign");
+  await claw.act("claim", hopeless);
+  await claw.act("fail", hopeless, { error: "too long", outcome: "never" });
+  await claw.act("claim", task);
+  await claw.act("fail", task, { error: "slow down", outcome: "throttled", retry_after_seconds: 600 });
+  await open("");
+  await sees(tab, "Needs attention", "All resting");
+  await sees(tab, "Needs attention", "too long");
+  await visit(tab, `facts/${task}`);
+  await sees(tab, "Why it waits", "slow down");
+  await sees(tab, "Latest attempts", "Throttled");
+  await bus.call("/admin/limits/law", { paused: true }, "PUT");
+  await visit(tab, `facts/${hopeless}`);
+  await sees(tab, "Work", "No retry can help");
+  await visit(tab, `facts/${task}`);
+  await sees(tab, "Why it waits", "factbus resume law");
+});
+
 scene("the list's filters live in the URL, and its pages lead on", async (bus, tab, open) => {
   const claw = await bus.connect("claw");
   for (const type of ["a.old", ...Array(50).fill("a.new"), "b.one"]) await claw.publish(type);

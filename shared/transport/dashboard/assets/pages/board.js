@@ -29,7 +29,9 @@ export const boardPage = {
       h(
         "div.board",
         {},
-        columns.map(({ state, items, next }) => column(state, stateWord(state, !query.has("all")), items, Boolean(next), href("facts", "", { ...filter, state }))),
+        columns.map(({ state, items, next }) =>
+          column(state, stateWord(state, !query.has("all")), items, Boolean(next), href("facts", "", { ...filter, state })),
+        ),
       ),
     ];
   },

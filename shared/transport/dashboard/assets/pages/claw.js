@@ -2,7 +2,7 @@ import { get, getPage, path } from "../api.js";
 import { h } from "../dom.js";
 import { isolateButton, restoreButton } from "../parts/actions.js";
 import { factTable } from "../parts/facttable.js";
-import { badge, chips, clawName, factLink, reliability, slots, when } from "../parts/labels.js";
+import { badge, chips, clawName, factLink, reliability, resting, slots, when } from "../parts/labels.js";
 import { card, empty, heading, properties, table } from "../parts/layout.js";
 import { href } from "../place.js";
 import { dateAndTime } from "../text/format.js";
@@ -45,6 +45,7 @@ const details = (claw) =>
     [t("ID"), h("span.mono.whole", {}, claw.claw_id)],
     [t("Description"), claw.description],
     [t("Claims"), slots(claw)],
+    [t("Resting"), resting(claw.resting)],
     [t("Reliability"), reliability(claw)],
     [t("Error count"), `${claw.transmit_error_counter} / 256`],
     [t("Sockets"), claw.sockets],

@@ -1,5 +1,5 @@
 import { h, withFields } from "../dom.js";
-import { badge, clawLink, interests, reliability, slots, when } from "../parts/labels.js";
+import { badge, clawLink, interests, reliability, resting, slots, when } from "../parts/labels.js";
 import { empty, heading, searchBox, table } from "../parts/layout.js";
 import { welcome } from "../parts/welcome.js";
 import { go, href } from "../place.js";
@@ -41,7 +41,11 @@ export const clawsPage = {
 const clawTable = (rows) =>
   table(rows, (c) => c.claw_id, [
     [t("State"), (c) => badge(c.state)],
-    [t("Claw"), (c) => [clawLink(c.claw_id), c.description && h("p.remark", {}, c.description)], "wide"],
+    [
+      t("Claw"),
+      (c) => [clawLink(c.claw_id), c.description && h("p.remark", {}, c.description), c.resting && h("div", {}, resting(c.resting))],
+      "wide",
+    ],
     [t("Interests"), (c) => interests(c.acceptance_filter), "wide extra"],
     [t("Claims"), slots],
     [t("Reliability"), reliability, "extra"],

@@ -1,6 +1,7 @@
 import { get, getPage, getText, isRefusal, path } from "../api.js";
 import { h } from "../dom.js";
 import { cancelButton, redispatchButton, voteButtons } from "../parts/actions.js";
+import { attemptsCard } from "../parts/attempts.js";
 import { acceptedAt, badge, chips, clawLink, factLink, grewOld, stateBadge, when } from "../parts/labels.js";
 import { card, heading, properties } from "../parts/layout.js";
 import { timeline } from "../parts/timeline.js";
@@ -36,6 +37,7 @@ export const factPage = {
       fact.superseded_by && h("p.banner", { "data-tone": "offline" }, phrase("A later fact supersedes this one: {0}", factLink(fact.superseded_by))),
       whyCard(why, fact),
       timeline(tree, id),
+      attemptsCard(fact),
       h(
         "div.split",
         {},
@@ -66,8 +68,8 @@ const details = (fact) =>
     [t("Accepted"), dateAndTime(acceptedAt(fact))],
     [t("Kind"), `${fact.semantic_kind} · ${fact.mode}`],
     [t("Priority"), fact.effective_priority === fact.priority ? fact.priority : t("{0}, aged from {1}", fact.effective_priority, fact.priority)],
-    
     [t("Capabilities needed"), chips(fact.need_capabilities)],
+    [t("Group"), fact.group],
     [t("Domain tags"), chips(fact.domain_tags)],
     [t("Subject"), fact.subject_key],
     [t("Idempotency key"), fact.idempotency_key],

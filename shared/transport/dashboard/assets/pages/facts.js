@@ -53,7 +53,10 @@ function filters(query) {
     "form.filters",
     { onsubmit: apply, onchange: apply },
     field(t("Type"), input("fact_type", { placeholder: "code.*" })),
-    field(t("State"), choice("state", [...states, "expired"], (state) => stateWord(state, query.get("only_tasks") === "true"))),
+    field(
+      t("State"),
+      choice("state", [...states, "expired"], (state) => stateWord(state, query.get("only_tasks") === "true")),
+    ),
     field(t("Publisher"), choice("source_claw_id", clawIDs, clawName)),
     field(t("Holder"), choice("claimed_by", clawIDs, clawName)),
     field(t("Parent"), input("parent_fact_id")),

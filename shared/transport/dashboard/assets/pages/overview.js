@@ -70,10 +70,10 @@ function queues(all) {
   /** @param {Queue} queue */
   const name = (queue) => [
     h("a.mono", { href: href("facts", "", { fact_type: queue.fact_type, state: "published" }) }, queue.fact_type),
-    h("span.extra", {}, " ", chips([...queue.need_capabilities, ...queue.domain_tags.map((tag) => `#${tag}`)])),
+    h("span.extra", {}, " ", chips([...queue.need_capabilities, ...queue.domain_tags.map((tag) => `#${tag}`)]), " ", queue.group),
   ];
   return card(t("Queues"), [
-    table(all.slice(0, mostQueues), (q) => [q.fact_type, q.need_capabilities, q.domain_tags].join(), [
+    table(all.slice(0, mostQueues), (q) => [q.fact_type, q.need_capabilities, q.domain_tags, q.group].join(), [
       [t("Type"), name, "wide"],
       [t("Waiting"), (q) => number(q.depth), "number"],
       [t("For"), (q) => roughDuration(q.wait_seconds), "number extra"],

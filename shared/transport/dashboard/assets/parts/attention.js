@@ -24,6 +24,7 @@ function some(all, total, link, show) {
 /** @type {(overview: Overview, dead: Fact[]) => Child} */
 export function attention({ queues, lapsing, isolated, dead_letters }, dead) {
   const stranded = queues.filter((queue) => queue.cause === "stranded");
+  const resting = queues.filter((queue) => queue.cause === "all_resting");
   const items = [
     ...some(stranded, stranded.length, href("facts", "", { state: "published", only_tasks: "true" }), (queue) =>
       item(
@@ -31,6 +32,14 @@ export function attention({ queues, lapsing, isolated, dead_letters }, dead) {
         badge("stranded", t("No taker")),
         factLink(queue.fact_id, queue.fact_type),
         t("{0} waiting, the first for {1}. No live claw matches.", number(queue.depth), roughDuration(queue.wait_seconds)),
+      ),
+    ),
+    ...some(resting, resting.length, href("facts", "", { state: "published" }), (queue) =>
+      item(
+        queue.fact_id,
+        badge("all_resting"),
+        factLink(queue.fact_id, queue.fact_type),
+        t("{0} waiting, the first for {1}. Every claw that matches is resting.", number(queue.depth), roughDuration(queue.wait_seconds)),
       ),
     ),
     ...some(lapsing, lapsing.length, href("facts", "", { state: "claimed" }), (claim) =>

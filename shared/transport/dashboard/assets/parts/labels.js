@@ -5,7 +5,7 @@ import { noType } from "../operator.js";
 import { href } from "../place.js";
 import { names, now } from "../session.js";
 import { dateAndTime, roughDuration } from "../text/format.js";
-import { t } from "../text/language.js";
+import { phrase, t } from "../text/language.js";
 import { word } from "../text/words.js";
 
 /** @param {Fact} fact */
@@ -22,6 +22,9 @@ export const badge = (tone, label = word(tone)) => h("span.badge", { "data-tone"
 
 /** @param {Fact} fact */
 export const grewOld = (fact) => !isTask(fact) && fact.dead_reason === "ttl_expired";
+
+/** @param {Fact} fact */
+export const diedOfFailure = (fact) => ["attempts_exhausted", "rejected"].includes(fact.dead_reason);
 
 /** A published fact waits for somebody only if it is a task. @type {(state: string, onlyTasks: boolean) => string} */
 export const stateWord = (state, onlyTasks) => (state === "published" && !onlyTasks ? t("Published") : word(state));
@@ -80,11 +83,15 @@ export function reliability({ reliability_score: score }) {
   return meter(score, score > 0.9 ? "active" : score > 0.5 ? "degraded" : "isolated", `${Math.round(score * 100)}%`);
 }
 
+/** Why a claw is given no work, or only a little. @param {Rest | undefined} rest */
+export const resting = (rest) =>
+  rest && [badge(rest.outcome), " ", rest.until > now() && phrase("Next try {0}", when(rest.until)), h("p.remark", {}, rest.error)];
+
 /** The one line that says most about where a fact stands. @param {Fact} fact */
 export function remark(fact) {
   if (fact.state === "claimed") return fact.progress;
   if (fact.state === "resolved") return "";
-  if (fact.dead_reason === "attempts_exhausted") return fact.last_error || word(fact.dead_reason);
+  if (diedOfFailure(fact)) return fact.last_error || word(fact.dead_reason);
   if (fact.state === "dead") return isTask(fact) ? word(fact.dead_reason) : "";
   return fact.last_error;
 }

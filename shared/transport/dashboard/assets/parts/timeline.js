@@ -4,7 +4,7 @@ import { now } from "../session.js";
 import { duration } from "../text/format.js";
 import { t } from "../text/language.js";
 import { word } from "../text/words.js";
-import { acceptedAt, clawName, hasEnded, isTask } from "./labels.js";
+import { acceptedAt, clawName, diedOfFailure, hasEnded, isTask } from "./labels.js";
 import { card } from "./layout.js";
 import { legend } from "./plot.js";
 
@@ -13,7 +13,7 @@ import { legend } from "./plot.js";
 /** A fact's life: its wait, and its latest attempt if that still counts. What nobody works on is a moment. @type {(fact: Fact) => Span[]} */
 function spans(fact) {
   const [from, to] = [acceptedAt(fact), hasEnded(fact) ? fact.state_since : now()];
-  const claimed = fact.claimed_by || fact.dead_reason === "attempts_exhausted" ? fact.claimed_at : null;
+  const claimed = fact.claimed_by || diedOfFailure(fact) ? fact.claimed_at : null;
   if (claimed)
     return [
       { from, to: claimed, tone: "published" },

@@ -1,13 +1,15 @@
 import { h } from "../dom.js";
-import { number } from "../text/format.js";
+import { duration, number } from "../text/format.js";
 import { phrase, t } from "../text/language.js";
 import { word } from "../text/words.js";
-import { badge, clawLink, factLink, interests, slots, when } from "./labels.js";
+import { badge, clawLink, factLink, interests, resting, slots, when } from "./labels.js";
 import { card, table } from "./layout.js";
 
 /** @type {(why: Why, fact: Fact) => Child} */
 function explanation(why, fact) {
   const until = when(why.until ?? 0);
+  const limit = why.limit;
+  const capability = h("code", {}, limit?.capability);
   switch (why.cause) {
     case "inputs":
       return phrase(
@@ -15,7 +17,7 @@ function explanation(why, fact) {
         why.awaits.map((id) => [factLink(id), " "]),
       );
     case "retry":
-      return phrase("Attempt {0} failed. It is published again {1}.", fact.attempt, until);
+      return phrase("Attempt {0} failed or put it off. It is published again {1}.", fact.attempt, until);
     case "delay":
       return phrase("Its publisher asked for a delay. It is published {0}.", until);
     case "offered":
@@ -24,18 +26,30 @@ function explanation(why, fact) {
       return t("A claw that matches has a free slot, and has not claimed it yet.");
     case "all_busy":
       return t("Every live claw that matches is busy with other work.");
+    case "all_resting":
+      return t("Every live claw that matches is resting, because its back end is throttled or unavailable.");
+    case "paused":
+      return phrase("{0} is paused. An admin lifts that with {1}.", capability, h("code", {}, `factbus resume ${limit?.capability}`));
+    case "rate_limit":
+      return phrase("The rate of {0} is limited: one task starts every {1}.", capability, limit && duration(1 / limit.starts_per_second));
+    case "concurrency_limit":
+      return phrase("{0} is at its limit of {1} at once.", capability, limit?.running);
+    case "group_limit":
+      return phrase("Its group is at the limit of {0}, which is {1} at once.", capability, limit?.concurrency_per_group);
     default:
       return t("No live claw can take it. Start one that matches, or mend what stops those below.");
   }
 }
 
 /** @type {(verdict: Verdict, fact: Fact) => Child} */
-function obstacle({ obstacle, filter }, fact) {
+function obstacle({ obstacle, filter, resting: rest }, fact) {
   switch (obstacle) {
     case "":
       return badge("active", t("Could take it"));
     case "no_slot":
       return badge("all_busy", t("No free slot"));
+    case "resting":
+      return resting(rest);
     case "isolated":
     case "offline":
       return badge(obstacle);

@@ -13,6 +13,15 @@ const words = new Map([
   ["attempts_exhausted", "Out of attempts"],
   ["cancelled", "Cancelled"],
   ["input_dead", "An input died"],
+  ["rejected", "No retry can help"],
+
+  ["failed", "Failed"],
+  ["never", "No retry can help"],
+  ["later", "Put off"],
+  ["throttled", "Throttled"],
+  ["unavailable", "Back end unavailable"],
+  ["released", "Released"],
+  ["lapsed", "Lapsed"],
 
   ["superseded", "Superseded"],
   ["refuted", "Refuted"],
@@ -29,6 +38,11 @@ const words = new Map([
   ["unclaimed", "A claw is free"],
   ["offered", "Offered"],
   ["all_busy", "All busy"],
+  ["all_resting", "All resting"],
+  ["paused", "Paused"],
+  ["rate_limit", "Rate limit"],
+  ["concurrency_limit", "Concurrency limit"],
+  ["group_limit", "Group limit"],
   ["stranded", "No claw can take it"],
 
   ["reader", "Reader"],
