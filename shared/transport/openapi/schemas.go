@@ -69,7 +69,7 @@ func (named schemas) refer(t reflect.Type) *jsonschema.Schema {
 	if named[t.Name()] == nil {
 		var fields []reflect.Type
 		for _, field := range reflect.VisibleFields(t) {
-			if !field.Anonymous {
+			if !field.Anonymous && field.Tag.Get("json") != "-" {
 				fields = append(fields, field.Type)
 			}
 		}
