@@ -8,6 +8,7 @@ package a2aagent
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -15,6 +16,9 @@ import (
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+
+	"factbus/shared/protocol"
+	"factbus/shared/worker"
 )
 
 const (
@@ -51,6 +55,9 @@ func Dial(ctx context.Context, address *url.URL, header http.Header) (*Agent, er
 		if len(header) > 0 {
 			a.where += ", which is sent no key unless you name that address,"
 		}
+		if err := a.checkIsThere(ctx); err != nil {
+			return nil, fmt.Errorf("the A2A agent at %s cannot be used: %w", a.where, err)
+		}
 	}
 	var described []string
 	for _, skill := range card.Skills {
@@ -60,4 +67,19 @@ func Dial(ctx context.Context, address *url.URL, header http.Header) (*Agent, er
 	}
 	a.Description = cmp.Or(strings.Join(described, "; "), card.Description)
 	return a, nil
+}
+
+// checkIsThere catches a card that names a wrong address, at which a worker would rest for ever. It asks for a task that nobody has.
+// In REST the right answer to that is a 404 too, so nothing can be told.
+func (a *Agent) checkIsThere(ctx context.Context) error {
+	if a.rest {
+		return nil
+	}
+	_, err := a.onTask(ctx, getTask, "no-such-task")
+	said, answered := errors.AsType[*agentError](err)
+	failure, marked := errors.AsType[*worker.Failure](err)
+	if answered && said.lasting && !said.inA2A && marked && failure.Outcome == protocol.Unavailable {
+		return err
+	}
+	return nil
 }

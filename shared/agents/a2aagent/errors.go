@@ -21,6 +21,7 @@ var errTooLarge = errors.New("it sent more than 16 MiB or a million JSON values;
 type agentError struct {
 	text    string
 	lasting bool // asking again would not help
+	inA2A   bool // and not as any web server might
 }
 
 func (e *agentError) Error() string { return e.text }
@@ -39,7 +40,7 @@ func errorOf(member protocol.JSON) *agentError {
 	if jsonio.Decode(member, &known) == nil && known.Message != "" {
 		text = strings.TrimSpace(fmt.Sprintf("%s (error %d) %s", known.Message, known.Code, []byte(known.Data)))
 	}
-	return &agentError{payload.Shorten(protocol.MaxTextBytes, text), slices.Contains(lastingCodes, known.Code)}
+	return &agentError{payload.Shorten(protocol.MaxTextBytes, text), slices.Contains(lastingCodes, known.Code), true}
 }
 
 func httpError(response *http.Response) error {
@@ -51,7 +52,7 @@ func httpError(response *http.Response) error {
 	}
 	status := response.StatusCode
 	passes := status >= http.StatusInternalServerError || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests
-	return blame.Response(&agentError{strings.TrimSuffix(response.Status+": "+said.text, ": "), said.lasting || !passes}, response, text)
+	return blame.Response(&agentError{strings.TrimSuffix(response.Status+": "+said.text, ": "), said.lasting || !passes, said.inA2A}, response, text)
 }
 
 // costsAnAttempt overrules what an error says of whose fault it is.

@@ -70,3 +70,12 @@ func TestAContextThatTheAgentDroppedKillsNoTask(t *testing.T) {
 	got := fmt.Sprint(outcomeOf(agent.Handle(t.Context(), newTask("job"))), " ", outcomeOf(agent.Handle(t.Context(), second)), " ", outcomeOf(agent.Handle(t.Context(), second)))
 	expect(t, got, "resolved failed resolved")
 }
+
+func TestACardThatNamesAWrongAddressIsRefusedAtTheStart(t *testing.T) {
+	for body, refused := range map[string]bool{"not an agent": true, `{"error":{"code":-32001,"message":"no such task"}}`: false} {
+		other := serve(t, "", func(w http.ResponseWriter, _ *http.Request, _ string) { http.Error(w, body, http.StatusNotFound) })
+		if _, err := dial(t, serve(t, `{"url":"`+other+`"}`, nil)); (err != nil) != refused {
+			t.Errorf("a 404 with %s gave %v", body, err)
+		}
+	}
+}
