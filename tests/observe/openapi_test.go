@@ -84,9 +84,11 @@ func useEveryRoute(call func(pattern, id string, body any, status int) wire.Obj)
 	call("POST /facts/{id}/contradict", fact, voter, 200)
 	call("PUT /schemas/{id}", "task", wire.Obj{"version": "1.0.0", "schema": wire.Obj{"properties": wire.Obj{"n": wire.Obj{"type": "integer"}}}}, 200)
 	call("POST /schemas/{id}/validate", "task", wire.Obj{"payload": wire.Obj{"n": "one"}}, 200)
+	call("PUT /admin/limits/{id}", "review", wire.Obj{"concurrency": 2}, 200)
 	key := call("POST /admin/keys", "", wire.Obj{"name": "spare"}, 200)["key_id"].(string)
 	for path, id := range map[string]string{
 		"/facts": "", "/facts/{id}": fact, "/facts/{id}/tree": fact, "/claws": "", "/claws/{id}": claw, "/claws/{id}/activity": claw,
+		"/limits": "", "/capabilities": "",
 		"/capabilities/{id}": "review", "/schemas": "", "/schemas/{id}": "task", "/health": "", "/stats": "", "/whoami": "", "/history": "", "/admin/metrics": "", "/admin/keys": "",
 	} {
 		call("GET "+path, id, nil, 200)
