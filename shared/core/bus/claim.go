@@ -65,6 +65,7 @@ func (a Agent) Claim(ctx context.Context, id string, r protocol.ClaimRequest) (p
 		if err := claw.CheckStanding(t.Clock); err != nil {
 			return err
 		}
+		t.pairPluginClaws(claw, h)
 		if heldBefore = h.HeldBy() == claw.ID && !own.is(h, claw); h.HeldBy() == claw.ID {
 			return nil
 		}
@@ -93,6 +94,9 @@ func (o *ownClaim) is(h *rules.Head, claw *rules.Claw) bool {
 func (t *tx) claim(claw *rules.Claw, h *rules.Head, terms claimTerms, own *ownClaim) error {
 	if err := h.CheckClaim(claw.ID); err != nil {
 		return err
+	}
+	if terms.assigned && t.isKeptForPlugin(h) {
+		return errNotThisTask
 	}
 	if err := t.checkSpaceToClaim(h); err != nil {
 		return err

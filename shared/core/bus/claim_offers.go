@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
-	"slices"
 
 	"factbus/shared/core/audience"
 	"factbus/shared/core/rules"
@@ -16,8 +14,8 @@ import (
 
 // offer tells a subscriber with room of waiting tasks again: at once if lastLook is zero, or else if a new round has begun since.
 func (b *Bus) offer(ctx context.Context, s *audience.Subscriber, lastLook rules.Time) error {
-	if b.policy.Paces(&s.Filter, true) {
-		return b.offerPaced(ctx, s)
+	if b.policy.PacesClaw(s.Claw, &s.Filter) {
+		return errors.Join(b.remind(ctx, s, lastLook), b.offerPaced(ctx, s))
 	}
 	room, freedAt, err := b.room(ctx, s.Claw)
 	round := 0
@@ -81,55 +79,4 @@ func (b *Bus) room(ctx context.Context, claw string) (room int, freedAt rules.Ti
 		room, freedAt = worker.Slots.Room(worker.Claw, t.Clock), worker.Slots.FreedAt
 	}
 	return room, freedAt, t.Err
-}
-
-// offerPaced places the waiting tasks that match a subscriber, most urgent first, until its claw is full or nobody takes one.
-func (b *Bus) offerPaced(ctx context.Context, s *audience.Subscriber) error {
-	room, _, err := b.room(ctx, s.Claw)
-	if room == 0 || s.Filter.IsObserver() {
-		return err
-	}
-	return b.eachOfferable(ctx, s, func(f rules.Fact) (more bool, _ error) {
-		if f.OfferedTo != "" {
-			return true, nil
-		}
-		if offered, err := b.offerTask(ctx, f.ID); !offered {
-			return false, err
-		}
-		room, _, err := b.room(ctx, s.Claw)
-		return room > 0, err
-	})
-}
-
-// offerTask offers a paced task to the best claw with room. It reports false if the task waits and there is none.
-// The offer is written on the head, and its event comes from that change.
-func (b *Bus) offerTask(ctx context.Context, id string) (bool, error) {
-	if !b.policy.Paced {
-		return false, nil
-	}
-	listeners, err := b.sockets.Audience(ctx)
-	if err != nil {
-		return false, err
-	}
-	return transact(ctx, b, func(t *tx) (bool, error) {
-		f, ok := t.Fact(id)
-		if !ok || f.State != protocol.Published || f.OfferedTo != "" {
-			return true, nil
-		}
-		filters := map[string]*rules.Filter{}
-		for _, s := range listeners.Near(f.Queue()) {
-			if t.policy.Paces(&s.Filter, true) && s.Filter.Matches(f, t.Now) {
-				filters[s.Claw] = &s.Filter
-			}
-		}
-		candidates := t.Workers(slices.Sorted(maps.Keys(filters)))
-		for i, c := range candidates {
-			candidates[i].Filter = filters[c.Claw.ID]
-		}
-		if t.Limited(f.Head, t.Now) != nil || !f.Offer(candidates, t.Clock) {
-			return false, nil
-		}
-		t.SaveHead(f.Head)
-		return true, nil
-	})
 }

@@ -3,6 +3,7 @@ package bus
 import (
 	"context"
 
+	"factbus/shared/core/plugin"
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 )
@@ -15,12 +16,17 @@ func (a Agent) Connect(ctx context.Context, r protocol.ConnectRequest) (protocol
 		return a.lasting(ctx, r, nil)
 	}
 	id, token := rules.NewID(), rules.RandomText(tokenLength)
+	var ofPlugin *plugin.Claw
+	if plugin.Sent(r) {
+		id, ofPlugin = plugin.MarkID(id), plugin.NewClaw(a.identity.KeyID, r)
+	}
 	return transact(ctx, a.bus, func(t *tx) (protocol.Connection, error) {
 		c, err := rules.NewClaw(r, id, token, t.Now)
 		if err != nil {
 			return protocol.Connection{}, err
 		}
 		if t.Claw(id) == nil { // else an earlier attempt got through, and its answer was lost
+			c.Plugin = ofPlugin
 			c.Touch(t.config.SeenEvery, t.Now)
 			t.Register(c)
 		}

@@ -149,7 +149,7 @@ func (a *announcement) noteFollowUps(before, after *rules.Head) {
 		a.followUps.add(propagate, after.ID)
 	}
 	switch waits := after.State == protocol.Published && after.Mode == protocol.Exclusive && after.OfferedTo == ""; {
-	case waits && (a.hasWorkers || a.policy.Paced && after.IsTask()):
+	case waits && (a.hasWorkers || before.OfferedTo != ""):
 		a.followUps.add(placeTask, after.ID)
 	case !waits && a.Store.Traits().IndexLag == 0: // this feed is in order, so the task has found its worker already
 		delete(a.followUps, followUp{placeTask, after.ID})

@@ -21,6 +21,9 @@ func (b *Bus) CatchUp(ctx context.Context, s *audience.Subscriber) error {
 	if s.Worker {
 		return errors.Join(b.resend(ctx, s), b.fillWorker(ctx, s.Claw))
 	}
+	if err := b.resendOffers(ctx, s); err != nil {
+		return err
+	}
 	sent := map[string]bool{}
 	if err := b.sendWaiting(ctx, s, sent, records.Never); err != nil {
 		return err
@@ -39,7 +42,7 @@ func (b *Bus) CatchUp(ctx context.Context, s *audience.Subscriber) error {
 			return err
 		}
 	}
-	if !b.policy.Paced {
+	if !b.policy.PacesClaw(s.Claw, &s.Filter) {
 		return nil
 	}
 	return b.offerPaced(ctx, s)
@@ -47,7 +50,7 @@ func (b *Bus) CatchUp(ctx context.Context, s *audience.Subscriber) error {
 
 // sendWaiting sends the facts that were published by a time and have not been sent.
 func (b *Bus) sendWaiting(ctx context.Context, s *audience.Subscriber, sent map[string]bool, publishedBy rules.Time) error {
-	unpaced := func(queue rules.Queue) bool { return !b.policy.Paces(&s.Filter, queue.IsTask()) }
+	unpaced := func(queue rules.Queue) bool { return !b.policy.Paces(s.Claw, &s.Filter, queue) }
 	seen := 0
 	for facts, err := range b.db.Waiting(ctx, &s.Filter, protocol.MaxCatchUp, unpaced) {
 		if err == nil {
@@ -60,7 +63,7 @@ func (b *Bus) sendWaiting(ctx context.Context, s *audience.Subscriber, sent map[
 			if seen++; seen > protocol.MaxCatchUp || len(sent) == protocol.MaxCatchUp {
 				return nil
 			}
-			if sent[f.ID] || f.Since > publishedBy {
+			if sent[f.ID] || f.Since > publishedBy || !unpaced(f.Queue()) { // a shared queue does not tell of each fact
 				continue
 			}
 			sent[f.ID] = true

@@ -72,6 +72,9 @@ func (a *announcement) tell(change rules.Change, n rules.Notice) {
 		if s.Worker { // it needs to know only when to stop
 			return n.Type != protocol.FactDead || s.Claw != change.Before.HeldBy()
 		}
+		if n.Type == protocol.FactAvailable && change.After.OfferedTo == "" && a.policy.Paces(s.Claw, &s.Filter, change.After.Queue()) {
+			a.followUps.add(placeTask, change.After.ID)
+		}
 		return !change.Reaches(n, s.Claw, &s.Filter, a.policy, a.Now)
 	})
 	if len(told) > 0 {

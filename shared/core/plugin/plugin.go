@@ -16,9 +16,6 @@ const LatestCreatedAt = 1e11
 // KeyInPath is how a route starts when it carries the key, since the plugin sends no header.
 const KeyInPath = "/k/{key}"
 
-// The plugin never asks for work. It starts a model for each task that it is told of, drops those that find
-// it busy, and does not come back to them. So the bus tells it of waiting tasks again, a few at a time.
-const (
-	ReofferEvery = 60 * time.Second
-	MostOffers   = 8
-)
+// RemindAfter is when a standing offer is sent once more. The plugin drops an offer that finds all its runs
+// in use, as they may be for a moment after a resolve, and starts no second run on one that it has taken up.
+const RemindAfter = 15 * time.Second

@@ -5,6 +5,7 @@ import (
 	"crypto/subtle"
 	"time"
 
+	"factbus/shared/core/plugin"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
@@ -45,6 +46,8 @@ type Claw struct {
 	// Listed is the capabilities under which the claw is listed as live. That has taken ListedPlaces records at most.
 	Listed       []string `cbor:"21,keyasint,omitempty" json:"-"`
 	ListedPlaces int      `cbor:"22,keyasint,omitempty" json:"-"`
+
+	Plugin *plugin.Claw `cbor:"23,keyasint,omitempty" json:"plugin,omitzero"` // only a claw of the OpenClaw plugin has one
 }
 
 // NewClaw validates a registration.

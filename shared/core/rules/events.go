@@ -90,7 +90,7 @@ func (c Change) Reaches(n Notice, claw string, f *Filter, p Policy, now Time) bo
 	if slices.Contains(n.Told, claw) {
 		return true
 	}
-	if n.Type == protocol.FactAvailable && p.Paces(f, c.After.IsTask()) != (n.filters == offeredOnly) {
+	if n.Type == protocol.FactAvailable && p.Paces(claw, f, c.After.Queue()) != (n.filters == offeredOnly) {
 		return false
 	}
 	switch n.filters {

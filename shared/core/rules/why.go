@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"factbus/shared/core/plugin"
 	"factbus/shared/protocol"
 )
 
@@ -32,6 +33,7 @@ func (f Fact) Why(fleet []Member, limited *Limited, clock Clock) protocol.Why {
 	if !f.IsWaiting() {
 		return why
 	}
+	fleet = withSharedSlots(fleet, clock)
 	verdicts := make([]protocol.Verdict, len(fleet))
 	for i, m := range fleet {
 		obstacle, filter := m.nearestFilter(f, clock)
@@ -70,7 +72,7 @@ func (f Fact) cause(fleet []Member, limited *Limited, clock Clock) protocol.Caus
 		switch obstacle, _ := m.nearestFilter(f, clock); obstacle {
 		case "":
 			return protocol.Unclaimed
-		case protocol.NoFreeSlot:
+		case protocol.NoFreeSlot, plugin.CoolingDown:
 			cause = protocol.AllBusy
 		case protocol.ClawResting:
 			if cause == protocol.Stranded {
@@ -82,8 +84,10 @@ func (f Fact) cause(fleet []Member, limited *Limited, clock Clock) protocol.Caus
 }
 
 func nearer(a, b protocol.Obstacle) int {
-	return cmp.Compare(slices.Index(protocol.Obstacles, a), slices.Index(protocol.Obstacles, b))
+	return cmp.Compare(slices.Index(nearestFirst, a), slices.Index(nearestFirst, b))
 }
+
+var nearestFirst = slices.Insert(slices.Clone(protocol.Obstacles), slices.Index(protocol.Obstacles, protocol.PriorityGate), plugin.Obstacles...)
 
 // Filters are those that the claw is closest by: a socket's replaces the one that it connected with.
 func (m Member) Filters() []*Filter {
@@ -107,6 +111,10 @@ func (m Member) obstacle(filter *Filter, f Fact, clock Clock) protocol.Obstacle 
 	if gate := filter.Stops(f, clock.Now); gate != "" {
 		return gate
 	}
+	ignores := m.Claw.Ignores(filter, f, clock.Now)
+	if ignores != "" && ignores != plugin.CoolingDown {
+		return ignores
+	}
 	switch state := m.Claw.StateAt(clock); {
 	// A claw that only publishes sets no filter, and so matches everything. It must not hide a stranded task.
 	case filter.IsObserver() && len(m.Sockets) == 0 && m.Slots.Held.Len() == 0 && m.Slots.FreedAt == 0:
@@ -120,5 +128,5 @@ func (m Member) obstacle(filter *Filter, f Fact, clock Clock) protocol.Obstacle 
 	case m.Slots.Places(m.Claw, clock) <= m.Slots.Held.Len():
 		return protocol.NoFreeSlot
 	}
-	return ""
+	return ignores
 }

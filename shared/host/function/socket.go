@@ -76,7 +76,7 @@ func (h *home) hear(ctx context.Context, socket string, frame []byte) error {
 	if subscriber == nil {
 		return err
 	}
-	if h.policy.Paced || subscriber.Worker { // a paced offer, like a retry, chooses among all the claws
+	if h.policy.PacesClaw(subscriber.Claw, &subscriber.Filter) || subscriber.Worker { // a paced offer, like a retry, chooses among all the claws
 		return h.bus.CatchUp(ctx, subscriber)
 	}
 	return h.bus.WithSockets(h.sockets.ForSocket(ctx, socket)).CatchUp(ctx, subscriber)
