@@ -58,7 +58,7 @@ func (s *socket) call(ctx context.Context, path string, in, out any) error {
 		case !ok:
 			return errNoCall
 		case answer.StatusCode < http.StatusBadRequest:
-			return jsonio.Decode(answer.Body, out)
+			return jsonio.DecodeOwn(answer.Body, out)
 		}
 		refused := new(refusal.Error)
 		if err := jsonio.Decode(answer.Body, refused); err != nil {

@@ -10,6 +10,7 @@ import (
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 	"factbus/shared/support/jsonio"
+	"factbus/shared/support/wsread"
 )
 
 const (
@@ -91,11 +92,12 @@ func (s *socket) send(text []byte) error {
 func (s *socket) read() (*frame, error) {
 	f := new(frame)
 	s.silence.Reset(longestSilence)
-	_, text, err := s.conn.Read(context.Background())
-	if s.silence.Stop(); err != nil {
-		return f, s.client.away(err)
+	var err error
+	lost := wsread.Next(s.conn, func(text []byte) { err = jsonio.DecodeOwn(text, f) })
+	if s.silence.Stop(); lost != nil {
+		return f, s.client.away(lost)
 	}
-	if err = jsonio.Decode(text, f); err == nil && f.Code != "" {
+	if err == nil && f.Code != "" {
 		err = refusal.New(f.Code, "%s", f.Error)
 	}
 	return f, err

@@ -7,12 +7,12 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"sync"
 	"time"
 
 	"factbus/shared/client"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
+	"factbus/shared/support/crew"
 )
 
 // DefaultLease is how long, at most, the task of a worker that was killed waits for another.
@@ -42,7 +42,7 @@ type worker struct {
 	claw        *client.Claw
 	assignments *client.Assignments
 	jobs        *jobs
-	running     sync.WaitGroup
+	running     crew.Crew
 	stopping    <-chan struct{}
 }
 
@@ -131,11 +131,7 @@ func (w *worker) finish(ctx context.Context, giveUp func()) {
 	if w.jobs.each(func(*job) { tasks++ }); tasks > 0 {
 		w.Log.Info("stopping: tasks that do not finish in time are handed back", "tasks", tasks, "within", w.Grace)
 	}
-	finished := make(chan struct{})
-	go func() {
-		w.running.Wait()
-		close(finished)
-	}()
+	finished := w.running.Stop()
 	for incoming, graceOver, hurry := w.assignments.C, time.After(w.Grace), w.Hurry; ; {
 		select {
 		case <-finished:

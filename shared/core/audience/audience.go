@@ -44,6 +44,7 @@ type Audience struct {
 	mu       sync.RWMutex
 	bySocket map[string]*Subscriber
 	byTerm   map[term]map[*Subscriber]struct{}
+	prefixes prefixLengths
 	workers  int
 }
 
@@ -61,6 +62,7 @@ func (a *Audience) Add(s *Subscriber) {
 	for _, t := range s.terms() {
 		if a.byTerm[t] == nil {
 			a.byTerm[t] = map[*Subscriber]struct{}{}
+			a.prefixes.note(t)
 		}
 		a.byTerm[t][s] = struct{}{}
 	}
@@ -108,11 +110,22 @@ func interestTerms(f *rules.Filter, ofWorker bool) []term {
 	return terms
 }
 
-// queueTerms are those by which a filter may be interested in a queue.
-func queueTerms(q rules.Queue, ofWorker bool) []term {
-	terms := wordTerms(make([]term, 0, len(q.Capabilities)+len(q.Tags)+len(q.Type)+4), q.Capabilities, q.Tags, ofWorker)
-	for length := range len(q.Type) + 1 {
-		terms = append(terms, term{typePrefix, q.Type[:length], ofWorker})
+// prefixLengths has each length that a type's prefix has had in some term, so that the others need not be looked up.
+type prefixLengths []int
+
+func (p *prefixLengths) note(t term) {
+	if t.field == typePrefix && !slices.Contains(*p, len(t.word)) {
+		*p = append(*p, len(t.word))
+	}
+}
+
+// appendTerms adds those by which a filter may be interested in a queue.
+func (p prefixLengths) appendTerms(terms []term, q rules.Queue, ofWorker bool) []term {
+	terms = wordTerms(terms, q.Capabilities, q.Tags, ofWorker)
+	for _, length := range p {
+		if length <= len(q.Type) {
+			terms = append(terms, term{typePrefix, q.Type[:length], ofWorker})
+		}
 	}
 	return terms
 }
@@ -129,7 +142,9 @@ func wordTerms(terms []term, capabilities, domains []string, ofWorker bool) []te
 
 // Near returns each subscriber that is no worker and whose filter might admit the queue, and all those of the claws named.
 func (a *Audience) Near(queue rules.Queue, claws ...string) []*Subscriber {
-	terms := queueTerms(queue, false)
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	terms := a.prefixes.appendTerms(make([]term, 0, 8), queue, false)
 	for _, id := range claws {
 		terms = append(terms, term{field: claw, word: id})
 	}
@@ -138,7 +153,9 @@ func (a *Audience) Near(queue rules.Queue, claws ...string) []*Subscriber {
 
 // Workers returns each worker whose filter might admit the queue.
 func (a *Audience) Workers(queue rules.Queue) []*Subscriber {
-	return a.find(queueTerms(queue, true)...)
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	return a.find(a.prefixes.appendTerms(nil, queue, true)...)
 }
 
 // HasWorkers reports whether any subscriber is a worker.
@@ -149,11 +166,13 @@ func (a *Audience) HasWorkers() bool {
 }
 
 // Of returns a claw's subscribers.
-func (a *Audience) Of(id string) []*Subscriber { return a.find(term{field: claw, word: id}) }
-
-func (a *Audience) find(terms ...term) (found []*Subscriber) {
+func (a *Audience) Of(id string) []*Subscriber {
 	a.mu.RLock()
 	defer a.mu.RUnlock()
+	return a.find(term{field: claw, word: id})
+}
+
+func (a *Audience) find(terms ...term) (found []*Subscriber) {
 	var earlier []map[*Subscriber]struct{}
 	for _, t := range terms {
 		set := a.byTerm[t]

@@ -12,10 +12,11 @@ import (
 // It is only a hint: the claim itself checks the worker's slots. So it may hold a worker that is full, but must not lack one that has room.
 // It is safe for concurrent use, and its zero value is empty.
 type Lineup struct {
-	mu     sync.Mutex
-	byClaw map[string]*Idle
-	byTerm map[term]*list.List
-	now    Ticket
+	mu       sync.Mutex
+	byClaw   map[string]*Idle
+	byTerm   map[term]*list.List
+	prefixes prefixLengths
+	now      Ticket
 }
 
 // Idle is a worker in a lineup.
@@ -32,14 +33,15 @@ type Idle struct {
 // Ticket is a moment in a lineup's life.
 type Ticket uint64
 
-// Add puts a worker at the back, unless it is in the lineup already.
-func (l *Lineup) Add(worker Idle) {
+// Add puts a worker at the back, unless it is in the lineup already. It reports whether the lineup has changed.
+func (l *Lineup) Add(worker Idle) (changed bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.now++
 	if known := l.byClaw[worker.Claw]; known != nil {
+		changed = known.OnlyLends != worker.OnlyLends
 		known.added, known.OnlyLends = l.now, worker.OnlyLends
-		return
+		return changed
 	}
 	if l.byClaw == nil {
 		l.byClaw, l.byTerm = map[string]*Idle{}, map[term]*list.List{}
@@ -49,11 +51,13 @@ func (l *Lineup) Add(worker Idle) {
 	for _, t := range interestTerms(worker.Filter, true) {
 		if l.byTerm[t] == nil {
 			l.byTerm[t] = list.New()
+			l.prefixes.note(t)
 		}
 		if worker.places[t] == nil {
 			worker.places[t] = l.byTerm[t].PushBack(&worker)
 		}
 	}
+	return true
 }
 
 // Next returns the first worker that may be interested in a queue and is accepted, and sends it to the back. claw is "" if there is none.
@@ -64,7 +68,7 @@ func (l *Lineup) Next(q rules.Queue, accept func(*Idle) bool) (claw string, at T
 		return "", 0
 	}
 	var first *Idle
-	for _, t := range queueTerms(q, true) {
+	for _, t := range l.prefixes.appendTerms(make([]term, 0, 8), q, true) {
 		if l.byTerm[t] == nil {
 			continue
 		}

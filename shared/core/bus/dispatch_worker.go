@@ -58,7 +58,7 @@ func (b *Bus) assignNext(ctx context.Context, worker, after string) (*assignment
 	return look()
 }
 
-// lineUp adds a worker to the lineup if this process keeps one and has the worker's socket, and reports whether it did.
+// lineUp adds a worker to the lineup if this process keeps one and has the worker's socket, and reports whether it was missing there.
 func (b *Bus) lineUp(ctx context.Context, worker audience.Idle) bool {
 	if !b.config.HoldsSockets {
 		return false
@@ -67,8 +67,7 @@ func (b *Bus) lineUp(ctx context.Context, worker audience.Idle) bool {
 	if err != nil || !slices.ContainsFunc(listeners.Of(worker.Claw), func(s *audience.Subscriber) bool { return s.Worker }) {
 		return false
 	}
-	b.lineup.Add(worker)
-	return true
+	return b.lineup.Add(worker)
 }
 
 // resend sends a worker that has connected again the assignments that it may have missed. It starts none of them twice.

@@ -10,12 +10,13 @@ import (
 
 	"factbus/shared/core/audience"
 	"factbus/shared/core/bus"
+	"factbus/shared/support/crew"
 )
 
 // Hub implements bus.Sockets. Its zero value is ready for use.
 type Hub struct {
 	audience audience.Audience
-	crew     crew
+	crew     crew.Crew
 
 	mu      sync.RWMutex
 	sockets map[string]*socket
@@ -105,23 +106,20 @@ func (h *Hub) Stop() {
 	h.mu.Lock()
 	h.stopped = true
 	h.mu.Unlock()
-	h.crew.stop()
-	waitBriefly(&h.crew.busy)
+	waitBriefly(h.crew.Stop())
 	h.mu.Lock()
-	var closing sync.WaitGroup
+	var closing crew.Crew
 	for _, s := range h.sockets {
-		closing.Go(func() { s.hangUp(websocket.StatusGoingAway, "the bus is stopping") })
+		closing.Go(func() {
+			s.flush()
+			s.hangUp(websocket.StatusGoingAway, "the bus is stopping")
+		})
 	}
 	h.mu.Unlock()
-	waitBriefly(&closing)
+	waitBriefly(closing.Stop())
 }
 
-func waitBriefly(group *sync.WaitGroup) {
-	done := make(chan struct{})
-	go func() {
-		group.Wait()
-		close(done)
-	}()
+func waitBriefly(done <-chan struct{}) {
 	select {
 	case <-done:
 	case <-time.After(time.Second):

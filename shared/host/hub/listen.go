@@ -11,6 +11,7 @@ import (
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
+	"factbus/shared/support/wsread"
 	"factbus/shared/transport/frames"
 )
 
@@ -28,16 +29,16 @@ func (h *Hub) Serve(b *bus.Bus) func(bus.Reader, http.ResponseWriter, *http.Requ
 			return refusal.New(refusal.Invalid, "this route is a WebSocket; open it with ws:// or wss://")
 		}
 		// Authorize has checked the origin. Accept answers a bad handshake itself.
-		if conn, err := websocket.Accept(lightUpgrade{w}, r, &websocket.AcceptOptions{InsecureSkipVerify: true}); err == nil {
-			conn.SetReadLimit(protocol.MaxFrameBytes)
-			go h.listen(b, session, conn) // so that the request, and its buffers, can go
+		s := new(socket)
+		if s.conn, err = websocket.Accept(lightUpgrade{w, &s.gatherer}, r, &websocket.AcceptOptions{InsecureSkipVerify: true}); err == nil {
+			s.conn.SetReadLimit(protocol.MaxFrameBytes)
+			go h.listen(b, session, s) // so that the request, and its buffers, can go
 		}
 		return nil
 	}
 }
 
-func (h *Hub) listen(b *bus.Bus, session bus.Session, conn *websocket.Conn) {
-	s := &socket{conn: conn}
+func (h *Hub) listen(b *bus.Bus, session bus.Session, s *socket) {
 	defer s.drop()
 	if !h.add(session.Socket, s) {
 		return
@@ -60,11 +61,10 @@ func (h *Hub) listen(b *bus.Bus, session bus.Session, conn *websocket.Conn) {
 	}
 	calls := make(chan struct{}, mostCalls)
 	for {
-		_, text, err := conn.Read(ctx)
-		if err != nil {
+		var frame frames.Frame
+		if err := wsread.Next(s.conn, func(text []byte) { frame = frames.Read(text) }); err != nil {
 			return
 		}
-		frame := frames.Read(text)
 		if frame.IsCall() {
 			calls <- struct{}{}
 			if h.crew.Go(func() { handle(frame); <-calls }) {

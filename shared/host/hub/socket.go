@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"time"
 
@@ -19,7 +20,8 @@ const (
 
 // socket queues frames for one connection. An idle one has no goroutine to write them.
 type socket struct {
-	conn *websocket.Conn
+	conn     *websocket.Conn
+	gatherer gatherer
 
 	writing sync.Mutex
 	stalled *time.Timer
@@ -47,34 +49,53 @@ func (s *socket) enqueue(frame []byte) {
 	}
 }
 
-func (s *socket) dequeue() (frame []byte) {
+// dequeue returns the frames of the next write.
+func (s *socket) dequeue() (frames [][]byte) {
+	const enoughBytes = 64 << 10
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.draining = len(s.queue) > 0; !s.draining {
-		s.queue = nil
-		return nil
+	count, size := 0, 0
+	for ; count < len(s.queue) && size < enoughBytes; count++ {
+		size += len(s.queue[count])
 	}
-	frame, s.queue[0] = s.queue[0], nil
-	s.queue, s.size = s.queue[1:], s.size-len(frame)
-	return frame
+	frames, s.queue, s.size = s.queue[:count:count], s.queue[count:], s.size-size
+	if s.draining = count > 0; len(s.queue) == 0 {
+		s.queue = nil
+	}
+	return frames
 }
 
 func (s *socket) drain() {
-	for frame := s.dequeue(); frame != nil; frame = s.dequeue() {
+	runtime.Gosched() // one sync wakes many operations, and their frames can then share a write
+	s.flush()
+}
+
+// flush writes all that is queued.
+func (s *socket) flush() {
+	for more := true; more; {
 		s.writing.Lock()
-		s.write(frame)
+		frames := s.dequeue()
+		if more = len(frames) > 0; more {
+			s.write(frames...)
+			clear(frames)
+		}
 		s.writing.Unlock()
 	}
 }
 
 // write needs s.writing. A failure ends the connection, which its reader then notices.
-func (s *socket) write(frame []byte) {
+func (s *socket) write(frames ...[]byte) {
 	if s.stalled == nil {
 		s.stalled = time.AfterFunc(longestWrite, s.drop)
 	}
 	s.stalled.Reset(longestWrite)
 	defer s.stalled.Stop()
-	if s.conn.Write(context.Background(), websocket.MessageText, frame) != nil {
+	if s.gatherer.gather(func() (err error) {
+		for i := 0; i < len(frames) && err == nil; i++ {
+			err = s.conn.Write(context.Background(), websocket.MessageText, frames[i])
+		}
+		return err
+	}) != nil {
 		s.drop()
 	}
 }

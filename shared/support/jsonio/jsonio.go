@@ -48,6 +48,9 @@ func Encode(v any) []byte {
 // Decode reads data into v. Its errors are refusals.
 func Decode(data []byte, v any) error { return decode(data, v, decodeOptions) }
 
+// DecodeOwn is a quicker Decode for what a bus has encoded, which needs no allowances.
+func DecodeOwn(data []byte, v any) error { return json.Unmarshal(data, v, options) }
+
 func decode(data []byte, v any, how json.Options) error {
 	if !utf8.Valid(data) {
 		return refusal.New(refusal.NotJSON, "the JSON is not UTF-8; save or send it as UTF-8")

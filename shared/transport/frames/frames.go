@@ -76,7 +76,7 @@ func (h Handler) call(ctx context.Context, s bus.Session, who bus.Principal, com
 	if why, ok := answer.Body.(*refusal.Error); ok {
 		answer.RetryAfterSeconds = why.RetryAfter.Seconds()
 	}
-	return h.Sockets.Send(ctx, s.Socket, jsonio.Encode(answer))
+	return h.Sockets.Post(ctx, []bus.Delivery{{Frame: jsonio.Encode(answer), Sockets: []string{s.Socket}}})
 }
 
 func (h Handler) listen(ctx context.Context, s bus.Session, who bus.Principal, command protocol.Command) (*audience.Subscriber, error) {

@@ -1,4 +1,5 @@
-package hub
+// Package crew runs functions on goroutines that it keeps for a while, since growing a new one's stack costs as much as a small operation.
+package crew
 
 import (
 	"slices"
@@ -6,18 +7,18 @@ import (
 	"time"
 )
 
-// A crew runs functions on goroutines that it keeps for a while, since growing a new one's stack costs as much as a small operation.
-type crew struct {
+const longestIdle = time.Second
+
+// Crew is safe for concurrent use. Its zero value is ready.
+type Crew struct {
 	mu      sync.Mutex
 	idle    []chan func() // the last to have worked comes last
 	stopped bool
 	busy    sync.WaitGroup
 }
 
-const longestIdle = time.Second
-
 // Go runs a function aside, and reports false if the crew has stopped.
-func (c *crew) Go(job func()) bool {
+func (c *Crew) Go(job func()) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.stopped {
@@ -33,9 +34,10 @@ func (c *crew) Go(job func()) bool {
 	return true
 }
 
-func (c *crew) work(job func()) {
+func (c *Crew) work(job func()) {
 	jobs := make(chan func(), 1)
 	leave := time.AfterFunc(longestIdle, func() { c.dismiss(jobs) })
+	defer leave.Stop()
 	for ; job != nil; job = <-jobs {
 		job()
 		c.mu.Lock()
@@ -51,7 +53,7 @@ func (c *crew) work(job func()) {
 }
 
 // dismiss ends a goroutine if it is idle.
-func (c *crew) dismiss(jobs chan func()) {
+func (c *Crew) dismiss(jobs chan func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if i := slices.Index(c.idle, jobs); i >= 0 {
@@ -60,12 +62,18 @@ func (c *crew) dismiss(jobs chan func()) {
 	}
 }
 
-// stop refuses new functions. Those under way are counted in busy.
-func (c *crew) stop() {
+// Stop refuses new functions. The channel closes when those under way have returned.
+func (c *Crew) Stop() <-chan struct{} {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, jobs := range c.idle {
 		close(jobs)
 	}
 	c.stopped, c.idle = true, nil
+	done := make(chan struct{})
+	go func() {
+		c.busy.Wait()
+		close(done)
+	}()
+	return done
 }
