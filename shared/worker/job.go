@@ -27,7 +27,9 @@ var (
 // A job is one claim, from its assignment to the report.
 type job struct {
 	claim   client.Claim
-	stop    context.CancelCauseFunc // ends the handler
+	depth   int
+	working context.Context // the handler's
+	stop    context.CancelCauseFunc
 	renewal renewal
 }
 
@@ -50,7 +52,7 @@ func (w *worker) accept(ctx context.Context, a *protocol.Assignment) (run func()
 		return nil
 	}
 	working, stop := context.WithCancelCause(ctx)
-	j := &job{claim: w.claw.Assigned(a.Fact), stop: stop}
+	j := &job{claim: w.claw.Assigned(a.Fact), depth: a.Fact.CausationDepth, working: working, stop: stop}
 	if !w.jobs.add(j) {
 		stop(nil)
 		return nil
@@ -64,22 +66,22 @@ func (w *worker) accept(ctx context.Context, a *protocol.Assignment) (run func()
 		reporting, reported := context.WithCancel(ctx)
 		defer reported()
 		defer j.renewal.start(reporting, j, w.Lease/3)()
-		return w.run(working, reporting, j, a)
+		return w.run(reporting, j, a)
 	}
 }
 
-func (w *worker) run(working, reporting context.Context, j *job, a *protocol.Assignment) (next *protocol.Assignment) {
-	if !w.awaitTurn(working, a) {
+func (w *worker) run(reporting context.Context, j *job, a *protocol.Assignment) (next *protocol.Assignment) {
+	if !w.awaitTurn(j, a) {
 		_ = j.claim.Release(reporting) // if this is lost, so is the claim, or signing off hands it back
 		return nil
 	}
 	log := w.Log.With("fact", a.Fact.ID, "attempt", a.Fact.Attempt)
 	log.Info("claimed", "type", a.Fact.Type)
 	began := time.Now()
-	result, err := w.handle(working, &Task{Fact: a.Fact, Bus: w.bus, progress: func(line string) { j.renewal.report(line, w.Lease/3) }})
-	w.jobs.leave(a.Fact.CausationDepth)
+	result, err := w.handle(j.working, &Task{Fact: a.Fact, Bus: w.bus, progress: func(line string) { j.renewal.report(line, w.Lease/3) }})
+	w.jobs.leave(j)
 	log = log.With("after", time.Since(began).Round(time.Millisecond))
-	if cause := context.Cause(working); err != nil && cause != nil {
+	if cause := context.Cause(j.working); err != nil && cause != nil {
 		log.Warn("stopped", "why", cause)
 		return nil
 	}
@@ -93,15 +95,15 @@ func (w *worker) run(working, reporting context.Context, j *job, a *protocol.Ass
 }
 
 // awaitTurn keeps to a rate, and to the worker's slots. It reports false if the job or the worker is stopped first.
-func (w *worker) awaitTurn(ctx context.Context, a *protocol.Assignment) bool {
+func (w *worker) awaitTurn(j *job, a *protocol.Assignment) bool {
 	if a.StartAfterSeconds > 0 {
 		select {
 		case <-time.After(time.Duration(a.StartAfterSeconds * float64(time.Second))):
-		case <-ctx.Done():
+		case <-j.working.Done():
 		case <-w.stopping:
 		}
 	}
-	return ctx.Err() == nil && !w.isStopping() && w.jobs.enter(ctx, a.Fact.CausationDepth, w.Concurrency) == nil
+	return j.working.Err() == nil && !w.isStopping() && w.jobs.enter(j, w.Concurrency) == nil
 }
 
 func (w *worker) handle(ctx context.Context, task *Task) (result protocol.JSON, err error) {

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"sync"
@@ -22,7 +21,7 @@ type attempt struct {
 type jobs struct {
 	mu       sync.Mutex
 	held     map[attempt]*job
-	handling []int         // the depth of each task whose handler runs
+	handling []*job        // those whose handlers run
 	freed    chan struct{} // closed when a handler returns
 	ended    *lru.Cache[attempt, struct{}]
 }
@@ -68,18 +67,18 @@ func (js *jobs) stopLost(f *protocol.Fact) {
 }
 
 // enter waits until a handler may run. The bus frees a slot as soon as a claim is over, when its handler may not have returned yet.
-// Tasks nearer the root do not count, since those may be parents that have lent their slots.
-func (js *jobs) enter(ctx context.Context, depth, slots int) error {
+// Tasks nearer the root do not count, since those may be parents that have lent their slots, unless they have been stopped.
+func (js *jobs) enter(j *job, slots int) error {
 	for {
 		js.mu.Lock()
 		taken := 0
 		for _, other := range js.handling {
-			if other >= depth {
+			if other.depth >= j.depth || other.working.Err() != nil {
 				taken++
 			}
 		}
 		if taken < slots {
-			js.handling = append(js.handling, depth)
+			js.handling = append(js.handling, j)
 			js.mu.Unlock()
 			return nil
 		}
@@ -90,16 +89,16 @@ func (js *jobs) enter(ctx context.Context, depth, slots int) error {
 		js.mu.Unlock()
 		select {
 		case <-freed:
-		case <-ctx.Done():
-			return ctx.Err()
+		case <-j.working.Done():
+			return j.working.Err()
 		}
 	}
 }
 
-func (js *jobs) leave(depth int) {
+func (js *jobs) leave(j *job) {
 	js.mu.Lock()
 	defer js.mu.Unlock()
-	i := slices.Index(js.handling, depth)
+	i := slices.Index(js.handling, j)
 	js.handling = slices.Delete(js.handling, i, i+1)
 	if js.freed != nil {
 		close(js.freed)
