@@ -31,8 +31,11 @@ func (a actor) run(steps int) error {
 
 func (a actor) step() error {
 	claw, id := a.claws[a.random.IntN(len(a.claws))], a.recentFact()
-	if id == "" || a.random.IntN(6) == 0 {
+	if id == "" || a.random.IntN(5) == 0 {
 		return a.publishSome(claw)
+	}
+	if a.random.IntN(4) == 0 {
+		return a.work(a.workers[a.random.IntN(len(a.workers))])
 	}
 	switch a.random.IntN(14) {
 	case 0, 1, 2, 3:
@@ -68,7 +71,8 @@ func (a actor) recentFact() string {
 }
 
 func (a actor) publishSome(claw *claw) error {
-	d := protocol.Draft{Type: "task", DelaySeconds: float64(a.random.IntN(4) / 3 * 20)}
+	d := protocol.Draft{Type: "task", TTLSeconds: new(600.0), DelaySeconds: float64(a.random.IntN(4) / 3 * 20)}
+	d.NeedCapabilities = [][]string{nil, {"free"}, {"limited"}, {"limited"}}[a.random.IntN(4)]
 	if other := a.recentFact(); other != "" {
 		switch a.random.IntN(3) {
 		case 0:
@@ -91,6 +95,10 @@ func (a actor) resolveOnce(claw *claw, id string) error {
 	if err := claw.resolve(id, protocol.Draft{Type: "result"}); err != nil {
 		return err
 	}
+	return a.noteResolved(claw, id)
+}
+
+func (a actor) noteResolved(claw *claw, id string) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if first := a.done[id]; first != "" && first != claw.ClawID {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -14,7 +15,6 @@ import (
 
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
-	"factbus/shared/refusal"
 	"factbus/shared/store"
 )
 
@@ -22,6 +22,8 @@ import (
 // and the feed repeats, reorders and drops.
 type chaos struct {
 	*world
+	slots   map[string]int // by claw
+	workers []*claw
 
 	mu    sync.Mutex
 	facts []string          // those acknowledged
@@ -37,36 +39,34 @@ func TestNoTaskIsLostStuckOrEndedTwice(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		seed := rapid.Uint64().Draw(t, "seed")
 		options := rapid.SampledFrom([][]func(*world){nil, {onAWS}, {paced}}).Draw(t, "home")
-		c := &chaos{world: newWorld(t, options...), done: map[string]string{}}
+		c := &chaos{world: newWorld(t, options...), done: map[string]string{}, slots: map[string]int{}}
 		for slots := 1; slots <= 3; slots++ {
-			c.connect(slots, "*").listening()
+			c.slots[c.connect(slots, "*").listening().ClawID] = slots
 		}
+		for slots := 1; slots <= 2; slots++ {
+			worker := c.worker(slots, "limited", "free")
+			c.slots[worker.ClawID], c.workers = slots, append(c.workers, worker)
+		}
+		c.limit("limited", protocol.LimitRequest{Concurrency: new(chaosConcurrency)})
 		c.store.Misbehave(0.08, seed)
 		var actors errgroup.Group
 		for i := range uint64(4) {
 			a := actor{c, rand.New(rand.NewPCG(seed, 1+i))}
-			actors.Go(func() error { return a.run(40) })
+			actors.Go(func() error { return a.run(50) })
 		}
 		c.ok(actors.Wait())
 		c.store.Misbehave(0, 0)
-		c.checkHoldings()
 		c.drain()
 		c.checkEndings()
+		c.checkClaims()
+		c.checkAssignments()
+		c.checkAllIsFree()
 	})
 }
 
 func (c *chaos) all(q protocol.Query) []*protocol.Fact {
 	q.Limit = new(protocol.MaxQueryLimit)
 	return must(c.Query(c.ctx, q)).Items
-}
-
-func (c *chaos) checkHoldings() {
-	c.jump(c.store.Lag)
-	for i, claw := range c.claws {
-		if held := len(c.all(protocol.Query{State: protocol.Claimed, ClaimedBy: claw.ClawID})); held > i+1 {
-			c.t.Fatalf("a claw with %d slots holds %d facts", i+1, held)
-		}
-	}
 }
 
 // drain leaves everything to the sweeper: it reads no fact by id, which would apply deadlines, and has no feed.
@@ -100,12 +100,6 @@ func (c *chaos) checkEndings() {
 			}
 		}
 	}
-	for i, claw := range c.claws { // every slot is free again
-		for range i + 1 {
-			c.ok(claw.claim(claw.task()))
-		}
-		c.refused(refusal.NoSlot, claw.claim(claw.task()))
-	}
 }
 
 // timesEnded counts the commits in which a fact ended, or left or changed its end.
@@ -114,12 +108,18 @@ func timesEnded(changes []store.Change, id string) (times int) {
 		if change.Key != store.Key("head/"+id) {
 			continue
 		}
-		var before, after rules.Head
-		_ = cbor.Unmarshal(change.Old, &before) // a new fact has none
-		must(0, cbor.Unmarshal(change.New, &after))
-		if (before.State.Ended() || after.State.Ended()) && (before.State != after.State || before.Since != after.Since) {
+		if before, after := headsOf(change); (before.State.Ended() || after.State.Ended()) && (before.State != after.State || before.Since != after.Since) {
 			times++
 		}
 	}
 	return times
+}
+
+// headsOf returns empty heads for a change to another kind of record.
+func headsOf(change store.Change) (before, after rules.Head) {
+	if strings.HasPrefix(string(change.Key), "head/") {
+		_ = cbor.Unmarshal(change.Old, &before) // a new fact has none
+		_ = cbor.Unmarshal(change.New, &after)  // nor has one that was removed
+	}
+	return before, after
 }

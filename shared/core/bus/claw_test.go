@@ -1,8 +1,6 @@
 package bus_test
 
 import (
-	"slices"
-
 	"factbus/shared/core/audience"
 	"factbus/shared/core/bus"
 	"factbus/shared/core/rules"
@@ -100,6 +98,5 @@ func (c *claw) contradict(id string) error {
 }
 
 func (c *claw) shown() protocol.Claw {
-	all := must(c.w.Claws(c.w.ctx, "")).Items
-	return all[slices.IndexFunc(all, func(shown protocol.Claw) bool { return shown.ID == c.ClawID })]
+	return must(c.w.Claw(c.w.ctx, c.ClawID)).Claw
 }

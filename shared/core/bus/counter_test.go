@@ -8,7 +8,7 @@ import (
 	"factbus/shared/store"
 )
 
-// counter counts what a world's bus reads: records by their family, and scans of a queue as "queue".
+// counter counts what a world's bus reads: records by their family, scans of a queue as "queue scan", and what any scan finds as "entry".
 type counter struct {
 	store.Store
 	mu    sync.Mutex
@@ -35,7 +35,18 @@ func (c *counter) Get(ctx context.Context, keys ...store.Key) ([]store.Record, e
 
 func (c *counter) Scan(ctx context.Context, r store.Range, limit int) ([]store.Hit, error) {
 	if r.Index == store.Ready {
-		c.add("queue")
+		c.add("queue scan")
 	}
-	return c.Store.Scan(ctx, r, limit)
+	hits, err := c.Store.Scan(ctx, r, limit)
+	for range hits {
+		c.add("entry")
+	}
+	return hits, err
+}
+
+func (c *counter) total() (reads int) {
+	for _, n := range c.reads {
+		reads += n
+	}
+	return reads
 }

@@ -82,11 +82,15 @@ var model = (&porcupine.NondeterministicModel{
 	},
 }).ToModel()
 
-func TestRacingClaimsAreLinearizable(t *testing.T) {
+func TestRacingClaimsAreLinearizable(t *testing.T) { onBothStores(t, checkHistory) }
+
+func TestAssignmentsUnderALimitAreLinearizable(t *testing.T) { onBothStores(t, checkLimitHistory) }
+
+func onBothStores(t *testing.T, check func(*testing.T, uint64, ...func(*world))) {
 	t.Parallel()
 	t.Run("on Pebble", func(t *testing.T) {
 		for seed := range 10 * *histories {
-			checkHistory(t, uint64(seed))
+			check(t, uint64(seed))
 		}
 	})
 	t.Run("on DynamoDB", func(t *testing.T) {
@@ -94,7 +98,7 @@ func TestRacingClaimsAreLinearizable(t *testing.T) {
 		for seed := range *histories {
 			table := dynamostore.New(emulator.Config(), "history"+rules.NewID(), 0)
 			must(0, table.EnsureTable(t.Context()))
-			checkHistory(t, uint64(seed), func(w *world) { w.config.Store = table })
+			check(t, uint64(seed), func(w *world) { w.config.Store = table })
 		}
 	})
 }

@@ -51,7 +51,7 @@ func TestATaskWakesOneOfManyWaiters(t *testing.T) {
 			won = append(won, outcome())
 		}
 		same(w, "won", strings.Join(won, ""), task)
-		same(w, "looks at the queue", count.reads["queue"], 1)
+		same(w, "looks at the queue", count.reads["queue scan"], 1)
 	})
 }
 

@@ -224,6 +224,7 @@ type inbox struct {
 	audience audience.Audience
 	mu       sync.Mutex
 	events   map[string][]protocol.Event
+	closed   sync.Map // by socket
 }
 
 func (in *inbox) Subscribe(_ context.Context, s *audience.Subscriber, _ []byte) error {
@@ -235,6 +236,7 @@ func (in *inbox) Audience(context.Context) (*audience.Audience, error) { return 
 
 func (in *inbox) Close(_ context.Context, socket string) error {
 	in.audience.Remove(socket)
+	in.closed.Store(socket, true)
 	return nil
 }
 
@@ -253,7 +255,11 @@ func (in *inbox) Send(_ context.Context, socket string, frame []byte) error {
 func (in *inbox) Post(ctx context.Context, deliveries []bus.Delivery) error {
 	for _, d := range deliveries {
 		for _, socket := range d.Sockets {
-			must(0, in.Send(ctx, socket, d.Frame))
+			if _, closed := in.closed.Load(socket); !closed {
+				must(0, in.Send(ctx, socket, d.Frame))
+			} else if d.Undelivered != nil {
+				d.Undelivered(ctx)
+			}
 		}
 	}
 	return nil
