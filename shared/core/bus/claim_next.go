@@ -22,17 +22,17 @@ func (a Agent) Next(ctx context.Context, r protocol.NextRequest) (fact *protocol
 		return nil, err
 	}
 	var rest time.Duration
-	filter, err := transact(ctx, a.bus, func(t *tx) (*rules.Filter, error) {
+	poller, err := transact(ctx, a.bus, func(t *tx) (none rules.Candidate, _ error) {
 		claw, err := t.authenticate(r.Credentials, records.Slots.Key(r.ClawID))
 		if err != nil {
-			return nil, err
+			return none, err
 		}
 		if err := claw.CheckStanding(t.Clock); err != nil {
-			return nil, err
+			return none, err
 		}
 		slots := cmp.Or(t.Slots(claw.ID), new(rules.Slots))
 		rest = slots.RestLeft(t.Now)
-		return &claw.Filter, slots.CheckRoom(claw)
+		return rules.Candidate{Claw: claw, Slots: slots, Filter: &claw.Filter}, slots.CheckRoom(claw)
 	})
 	if err != nil {
 		return nil, err
@@ -42,9 +42,9 @@ func (a Agent) Next(ctx context.Context, r protocol.NextRequest) (fact *protocol
 			return nil, err
 		}
 	}
-	w := &waiter{filter: filter, claims: true}
+	w := &waiter{filter: poller.Filter, claims: true}
 	err = a.bus.wait(ctx, r.WaitSeconds-rest.Seconds(), w, func() (done bool, err error) {
-		fact, w.lookAgainIn, err = a.bus.claimFirst(ctx, filter, r.ClaimRequest)
+		fact, w.lookAgainIn, err = a.bus.claimFirst(ctx, poller, r.ClaimRequest)
 		if fact != nil && w.wokeBy.Head != nil && w.wokeBy.ID == fact.ID {
 			w.wokeBy = rules.Fact{}
 		}
@@ -54,12 +54,12 @@ func (a Agent) Next(ctx context.Context, r protocol.NextRequest) (fact *protocol
 }
 
 // claimFirst also says when a rate will let a task start that it held back, if it did.
-func (b *Bus) claimFirst(ctx context.Context, filter *rules.Filter, r protocol.ClaimRequest) (fact *protocol.Fact, rateWait time.Duration, _ error) {
-	queues, err := b.db.QueuesFor(ctx, filter, rules.Queue.IsExclusive)
+func (b *Bus) claimFirst(ctx context.Context, poller rules.Candidate, r protocol.ClaimRequest) (fact *protocol.Fact, rateWait time.Duration, _ error) {
+	queues, err := b.db.QueuesFor(ctx, poller.Filter, rules.Queue.IsExclusive)
 	if err != nil {
 		return nil, 0, err
 	}
-	_, err = b.choose(ctx, filter, queues, func(f rules.Fact) (err error) {
+	err = b.chooseFor(ctx, poller, queues, func(f rules.Fact) (err error) {
 		if err := b.checkTurn(ctx, f, r.ClawID); err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"factbus/shared/core/audience"
 	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
+	"factbus/shared/support/pause"
 )
 
 // This file finds a task for a worker that has room.
@@ -24,6 +25,15 @@ func (b *Bus) fillWorker(ctx context.Context, worker string) error {
 			return errors.Join(err, b.deliver(ctx, made...))
 		}
 	}
+}
+
+// FillAfterLag looks again for a new worker's tasks, where the sweeper would be a minute in coming.
+// A task may have been fanned out just before the worker came, and yet be missing from the index just after.
+func (b *Bus) FillAfterLag(ctx context.Context, worker string) error {
+	if err := pause.For(ctx, b.db.Store.Traits().IndexLag); err != nil {
+		return err
+	}
+	return b.fillWorker(ctx, worker)
 }
 
 // assignNext claims for a worker the task whose turn it is. It returns nil if there is none, or no room.
@@ -44,7 +54,7 @@ func (b *Bus) assignNext(ctx context.Context, worker, after string) (*assignment
 		if err != nil {
 			return nil, err
 		}
-		_, err = b.choose(ctx, filter, queues, func(f rules.Fact) (err error) {
+		err = b.chooseFor(ctx, found[0], queues, func(f rules.Fact) (err error) {
 			next, err = b.assign(ctx, f, worker, after)
 			return err
 		})

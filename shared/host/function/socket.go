@@ -76,7 +76,10 @@ func (h *home) hear(ctx context.Context, socket string, frame []byte) error {
 	if subscriber == nil {
 		return err
 	}
-	if h.policy.PacesClaw(subscriber.Claw, &subscriber.Filter) || subscriber.Worker { // a paced offer, like a retry, chooses among all the claws
+	if subscriber.Worker {
+		return errors.Join(h.bus.CatchUp(ctx, subscriber), h.bus.FillAfterLag(ctx, subscriber.Claw))
+	}
+	if h.policy.PacesClaw(subscriber.Claw, &subscriber.Filter) { // a paced offer chooses among all the claws
 		return h.bus.CatchUp(ctx, subscriber)
 	}
 	return h.bus.WithSockets(h.sockets.ForSocket(ctx, socket)).CatchUp(ctx, subscriber)
