@@ -16,7 +16,7 @@ func TestTheStackMeetsItsTargets(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const trips = 3 // one reads the key, as its cache is cold here; one reads the records; one commits
+	const trips = 3 // one reads the key, one reads the records, and one commits
 	for name, target := range map[string]struct{ got, most float64 }{
 		"round trips to publish":         {float64(found.plain.publish.roundTrips), trips},
 		"round trips to claim":           {float64(found.plain.claim.roundTrips), trips},
@@ -26,6 +26,7 @@ func TestTheStackMeetsItsTargets(t *testing.T) {
 		"write units for a batched task": {found.batched.total().writeUnits / batchSize, found.plain.total().writeUnits},
 		"dollars for a million tasks":    {found.plain.total().times(million).dollars(), 35},
 		"dollars for a million results":  {found.withResult.total().times(million).dollars(), 45},
+		"dollars for a million assigned": {found.assigned.total().times(million).dollars(), 35},
 		"dollars for an idle socket":     {found.idleSocket().dollars(), 0.30},
 		"dollars for an idle stack":      {found.idleStack().dollars(), 0.30},
 	} {

@@ -55,6 +55,8 @@ func (r *report) printOperations(out io.Writer) {
 	}
 	steps("", r.plain)
 	row("resolve with a result", r.withResult.resolve)
+	row("socket: publish, and its assignment", r.assigned.publish)
+	row("socket: resolve with a result, and next", r.assigned.resolve)
 	steps(", 90 KiB", r.large)
 	steps(fmt.Sprint(", a batch of ", batchSize), r.batched)
 	row("next", r.next)
@@ -96,6 +98,7 @@ func (r *report) printBills(out io.Writer) {
 	row("  later: their removal", r.removal.total().times(million/batchSize))
 	row("a million tasks with a result each", r.withResult.total().times(million))
 	row("  later: expiry and removal", sum(r.removal.total(), r.resultExpiry.total(), r.resultRemoval.total()).times(million/batchSize))
+	row("a million assigned tasks with a result each", r.assigned.total().times(million))
 	batched := r.batched.total().times(million / batchSize)
 	row(fmt.Sprint("a million tasks in batches of ", batchSize), batched)
 	row("  which saves", sum(r.plain.total().times(million), batched.times(-1)))

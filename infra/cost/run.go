@@ -2,16 +2,11 @@ package main
 
 import (
 	"bytes"
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/coder/websocket"
 
 	"factbus/localstack/stack"
 	"factbus/tests/conformance/wire"
@@ -19,6 +14,9 @@ import (
 
 // coolOff is long enough for a function to forget what it has cached, so that the figures hold for a quiet bus too.
 const coolOff = 1100 * time.Millisecond
+
+// overlap holds each query and post for so long that those which were sent together are seen together, even on a busy machine.
+const overlap = 25 * time.Millisecond
 
 // A run drives the stack one operation at a time. After an error it does nothing more.
 type run struct {
@@ -75,45 +73,6 @@ func (r *run) sweepOf(facts []any) cost {
 
 func (r *run) sweep() { r.err = r.stack.Invoke("sweeper", struct{}{}, nil) }
 
-// A claw keeps its socket read, and does nothing with the frames.
-type claw struct {
-	*run
-	who    wire.Obj
-	socket *websocket.Conn
-	sent   int64
-}
-
-func (r *run) connect(interest string) (*claw, cost) {
-	answer, c := r.call("connect", "POST", "/claws/connect", wire.Obj{"name": interest, "fact_type_patterns": []string{interest}, "max_concurrent_claims": batchSize})
-	return &claw{run: r, who: wire.Obj{"claw_id": answer["claw_id"], "source_claw_id": answer["claw_id"], "token": answer["token"]}}, c
-}
-
-func (c *claw) open() cost {
-	return c.step("socket-open", func() {
-		url := strings.Replace(c.stack.BusURL(c.stack.AgentKey), "http", "ws", 1) + fmt.Sprint("/ws/", c.who["claw_id"])
-		if c.socket, _, c.err = websocket.Dial(context.Background(), url, nil); c.err == nil {
-			c.socket.SetReadLimit(-1)
-			go func(socket *websocket.Conn) {
-				for err := error(nil); err == nil; {
-					_, _, err = socket.Read(context.Background())
-				}
-			}(c.socket)
-		}
-	})
-}
-
-func (c *claw) say(action string) cost {
-	return c.step("socket-frame", func() {
-		c.err = c.socket.Write(context.Background(), websocket.MessageText, fmt.Appendf(nil, `{"action":%q}`, action))
-	})
-}
-
-func (c *claw) hangUp() cost { return c.step("socket-close", func() { c.err = c.socket.CloseNow() }) }
-
-func (c *claw) act(function string, fact any, verb string, fields wire.Obj) (wire.Obj, cost) {
-	return c.call(function, "POST", fmt.Sprint("/facts/", fact, "/", cmp.Or(verb, function)), wire.With(c.who, fields))
-}
-
 // measure starts a stack whose facts are kept for a second, so that their removal can be seen too.
 func measure() (*report, error) {
 	r := &run{meter: meter{table: table{}}, began: map[string]time.Time{}}
@@ -121,6 +80,12 @@ func measure() (*report, error) {
 	if r.stack, err = stack.Start(stack.Options{NoSweeper: true, Observe: r.meter.observe, Parameters: map[string]string{"KeepFacts": "1s"}}); err != nil {
 		return nil, err
 	}
+	r.stack.Intercept(func(call *stack.Call, forward func()) {
+		if call.Operation == "Query" || call.Socket != "" {
+			time.Sleep(overlap)
+		}
+		forward()
+	})
 	r.meter.functions = r.stack.Functions
 	found := r.scenario()
 	err = errors.Join(r.err, r.stack.Stop())

@@ -26,7 +26,7 @@ func (t task) total() usage { return sum(t.publish.total(), t.claim.total(), t.r
 // report is all that a run measures.
 type report struct {
 	coldStarts                                    []time.Duration // in rising order
-	plain, withResult, large, batched             task
+	plain, withResult, large, batched, assigned   task
 	removal, resultExpiry, resultRemoval          cost // of a batch's facts
 	connect, restHeartbeat, read, query           cost
 	open, subscribe, heartbeat, hangUp, idleSweep cost
@@ -67,6 +67,9 @@ func (r *run) scenario() *report {
 	_, found.vote = worker.act("validate", id, "corroborate", nil)
 	_, found.cancel = publisher.act("cancel", id, "", nil)
 
+	worker.send(wire.Obj{"action": "work", "token": worker.who["token"]})
+	publisher.trip(worker, result) // which lists the queue
+	found.assigned = publisher.trip(worker, result)
 	return found
 }
 
