@@ -28,7 +28,7 @@ func BenchmarkStep(b *testing.B) {
 			p, _ := plan.Parse([]byte(steps(c.count, c.chained)))
 			p = plan.Plan{Reviewer: c.reviewer, Writer: plan.Nobody}.Or(p).Or(plan.Defaults())
 			for b.Loop() {
-				run, err := supervisor.Start(context.Background(), m.bus, p, "")
+				run, err := supervisor.Start(context.Background(), m.bus, p, "", "")
 				if err == nil {
 					_, err = run.Finish(context.Background())
 				}
