@@ -24,7 +24,9 @@ func (t *Tx) Put(key store.Key, value any, entries ...store.Entry) { t.put(key, 
 
 func (t *Tx) put(key store.Key, value any, entries ...store.Entry) *write {
 	c := t.cells[key]
-	c.value = value
+	if c.value = value; t.writes == nil {
+		t.writes = make([]write, 0, 6) // enough for most operations
+	}
 	t.writes = append(t.writes, write{Write: store.Write{Key: key, Expect: c.Version, Unseen: c.unseen, Entries: entries}, value: value})
 	return &t.writes[len(t.writes)-1]
 }

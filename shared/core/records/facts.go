@@ -90,6 +90,9 @@ func (t *Tx) Fact(id string) (f rules.Fact, ok bool) {
 	return f, ok
 }
 
+// noHead stands for a fact before it was accepted. It is never changed.
+var noHead = new(rules.Head)
+
 // SaveHead stages a head with all that must change together with it: the slots of those who gain or lose it,
 // the limits that count it, its attempts, and the listing of its queue.
 func (t *Tx) SaveHead(h *rules.Head) { t.SaveHeadUntil(h, t.nextCheck(h)) }
@@ -97,7 +100,7 @@ func (t *Tx) SaveHead(h *rules.Head) { t.SaveHeadUntil(h, t.nextCheck(h)) }
 // SaveHeadUntil is SaveHead, with the time at which the sweeper next looks.
 func (t *Tx) SaveHeadUntil(h *rules.Head, look rules.Time) {
 	key := Heads.Key(h.ID)
-	before := cmp.Or(t.cells[key].saved, new(rules.Head))
+	before := cmp.Or(t.cells[key].saved, noHead)
 	for _, claw := range rules.SlotsTouched(before, h) {
 		if s := t.Slots(claw); s != nil {
 			s.Follow(claw, before, h, t.Now)
@@ -162,7 +165,7 @@ func (db *DB) SettlingTime() time.Duration { return 5 * db.Store.Traits().IndexL
 func (t *Tx) Insert(f rules.Fact) {
 	t.KnownAbsent(Heads.Key(f.ID), Bodies.Key(f.ID))
 	t.Put(Bodies.Key(f.ID), f.Body)
-	t.cells[Heads.Key(f.ID)].value, t.cells[Heads.Key(f.ID)].saved = f.Head, new(rules.Head)
+	t.cells[Heads.Key(f.ID)].value, t.cells[Heads.Key(f.ID)].saved = f.Head, noHead
 	t.OpenType(f.Type)
 	t.SaveHead(f.Head)
 	t.NoteSubtask(f.Head)

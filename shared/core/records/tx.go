@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/fxamacker/cbor/v2"
@@ -93,12 +94,11 @@ func Transact[T any](ctx context.Context, db *DB, decide func(*Tx) (T, error)) (
 
 // Fetch reads in one round trip those of the records that it has not read.
 func (t *Tx) Fetch(wanted ...store.Key) {
-
 	var missing []store.Key
-	for _, key := range wanted {
+	for i, key := range wanted {
 		if t.cells[key] == nil {
 			t.cells[key] = new(cell)
-			missing = append(missing, key)
+			missing = append(slices.Grow(missing, len(wanted)-i), key)
 		}
 	}
 	if len(missing) > 0 && t.Err == nil {

@@ -128,8 +128,10 @@ func subjectOf(factType, key string) string {
 
 // LikelyQueue is the id of the fact's queue, if it has no parent or cannot be claimed.
 func (d Draft) LikelyQueue() string {
-	head, body := d.parts("")
-	return Fact{Head: head, Body: body}.Queue().Shared().ID()
+	return Fact{
+		Head: &Head{Type: d.Type, Kind: d.Kind, Mode: d.Mode, Group: d.Group},
+		Body: &Body{Tags: d.DomainTags, Capabilities: d.NeedCapabilities, SubjectKey: d.SubjectKey},
+	}.Queue().Shared().ID()
 }
 
 // parts sorts what the publisher chose into a head and a body.
