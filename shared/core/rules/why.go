@@ -33,7 +33,7 @@ func (f Fact) Why(fleet []Member, limited *Limited, clock Clock) protocol.Why {
 	if !f.IsWaiting() {
 		return why
 	}
-	fleet = withSharedSlots(fleet, clock)
+	fleet = withJoinedPairs(fleet)
 	verdicts := make([]protocol.Verdict, len(fleet))
 	for i, m := range fleet {
 		obstacle, filter := m.nearestFilter(f, clock)
