@@ -31,7 +31,7 @@ func TestKillUnderDispatchStartsNoTaskTwiceAndKeepsItsLimit(t *testing.T) {
 	must(bus.SetLimit(t.Context(), "limited", protocol.LimitRequest{Concurrency: new(concurrency)}))
 	var started sync.Map
 	var running, starts atomic.Int64
-	handle := func(_ context.Context, task *worker.Task) (protocol.JSON, error) {
+	handle := func(ctx context.Context, task *worker.Task) (protocol.JSON, error) {
 		if _, before := started.LoadOrStore(task.ID, true); before {
 			t.Errorf("task %s started twice, the second time as attempt %d", task.ID, task.Attempt)
 		}
@@ -43,7 +43,7 @@ func TestKillUnderDispatchStartsNoTaskTwiceAndKeepsItsLimit(t *testing.T) {
 			running.Add(-1)
 		}
 		starts.Add(1)
-		return protocol.JSON(`{}`), nil
+		return protocol.JSON(`{}`), ctx.Err()
 	}
 	t.Run("with workers", func(sub *testing.T) { // so that they sign off while the last bus still runs
 		var load sync.WaitGroup

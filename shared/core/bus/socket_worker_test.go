@@ -28,6 +28,10 @@ func (r *refusals) Send(_ context.Context, _ string, frame []byte) error {
 	return err
 }
 
+func (r *refusals) Post(ctx context.Context, deliveries []bus.Delivery) error {
+	return r.Send(ctx, "", deliveries[0].Frame)
+}
+
 func TestAFrameThatWritesNeedsTheTokenAndTheRole(t *testing.T) {
 	w := newWorld(t)
 	c := w.poller(1, "x")
