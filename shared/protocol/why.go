@@ -42,11 +42,19 @@ const (
 	KindGate       Obstacle = "semantic_kinds"
 	NotListening   Obstacle = "not_listening" // it has no interests and no socket, and has never claimed
 	NoInterest     Obstacle = "no_interest"
+
+	// These keep a task from waking the OpenClaw plugin's model.
+	CoolingDown    Obstacle = "cooling_down"
+	OwnTask        Obstacle = "own_task"
+	DomainGate     Obstacle = "domain_interests"
+	TypeGate       Obstacle = "fact_type_patterns"
+	CapabilityGate Obstacle = "capability_offer"
 )
 
 // Obstacles lists every Obstacle, from the claw that is nearest to taking the fact to the farthest.
 var Obstacles = []Obstacle{
 	"", NoFreeSlot, ClawResting, ClawIsolated, ClawOffline,
+	CoolingDown, OwnTask, DomainGate, TypeGate, CapabilityGate,
 	PriorityGate, SupersededGate, RankGate, ConfidenceGate, SubjectGate, ModeGate, KindGate,
 	NotListening, NoInterest,
 }

@@ -46,7 +46,7 @@ func (b *Bus) placeTask(ctx context.Context, id string) error {
 	case a != nil:
 		return b.deliver(ctx, a)
 	case errors.Is(err, errNotThisQueue):
-		_, err = b.offerTask(ctx, id)
+		err = b.offerTask(ctx, f)
 	case isGone(err), queuesStoppedBy(err, f) != nil:
 		return nil
 	}
@@ -67,8 +67,7 @@ func (b *Bus) placeInTurn(ctx context.Context, capability string) error {
 			case errors.Is(err, errNotThisQueue) && (f.FailedBy != "" || f.OfferedTo != ""): // the next may suit a worker that this one does not
 				return errNotThisTask
 			case errors.Is(err, errNotThisQueue):
-				_, offerErr := b.offerTask(ctx, f.ID)
-				return cmp.Or(offerErr, err)
+				return cmp.Or(b.offerTask(ctx, f), err)
 			}
 			return err
 		})

@@ -155,7 +155,8 @@ func (a *announcement) noteFollowUps(before, after *rules.Head) {
 		delete(a.followUps, followUp{placeTask, after.ID})
 	}
 	for _, claw := range rules.SlotsTouched(before, after) {
-		freed := claw != after.HeldBy() && claw != after.OfferedTo && !(after.State == protocol.Resolved && after.AskedForNext)
+		hasLooked := after.State == protocol.Resolved && after.AskedForNext
+		freed := claw != after.HeldBy() && claw != after.OfferedTo && !hasLooked
 		if (freed || after.HasSubtasks != before.HasSubtasks) && len(a.listeners.Of(claw)) > 0 {
 			a.followUps.add(fillSlots, claw)
 		}

@@ -89,7 +89,7 @@ func (f *Filter) QueueKey() string {
 func (f *Filter) Admits(q Queue) bool {
 	mayBeThread := func(pattern string) bool {
 		prefix := glob.Prefix(pattern)
-		return strings.HasPrefix(prefix, protocol.ThreadPrefix) || prefix != pattern && strings.HasPrefix(protocol.ThreadPrefix, prefix)
+		return strings.HasPrefix(prefix, protocol.ThreadPrefix) || prefix != pattern && prefix == protocol.ThreadPrefix[:min(len(prefix), len(protocol.ThreadPrefix))]
 	}
 	if q.Type == AnyThread && slices.ContainsFunc(f.TypePatterns, mayBeThread) || slices.Contains(q.Tags, anyRun) && slices.ContainsFunc(f.DomainInterests, isRunTag) {
 		return f.stopsKind(q) == ""

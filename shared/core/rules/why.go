@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"factbus/shared/core/plugin"
 	"factbus/shared/protocol"
 )
 
@@ -72,7 +71,7 @@ func (f Fact) cause(fleet []Member, limited *Limited, clock Clock) protocol.Caus
 		switch obstacle, _ := m.nearestFilter(f, clock); obstacle {
 		case "":
 			return protocol.Unclaimed
-		case protocol.NoFreeSlot, plugin.CoolingDown:
+		case protocol.NoFreeSlot, protocol.CoolingDown:
 			cause = protocol.AllBusy
 		case protocol.ClawResting:
 			if cause == protocol.Stranded {
@@ -84,10 +83,8 @@ func (f Fact) cause(fleet []Member, limited *Limited, clock Clock) protocol.Caus
 }
 
 func nearer(a, b protocol.Obstacle) int {
-	return cmp.Compare(slices.Index(nearestFirst, a), slices.Index(nearestFirst, b))
+	return cmp.Compare(slices.Index(protocol.Obstacles, a), slices.Index(protocol.Obstacles, b))
 }
-
-var nearestFirst = slices.Insert(slices.Clone(protocol.Obstacles), slices.Index(protocol.Obstacles, protocol.PriorityGate), plugin.Obstacles...)
 
 // Filters are those that the claw is closest by: a socket's replaces the one that it connected with.
 func (m Member) Filters() []*Filter {
@@ -112,7 +109,7 @@ func (m Member) obstacle(filter *Filter, f Fact, clock Clock) protocol.Obstacle 
 		return gate
 	}
 	ignores := m.Claw.Ignores(filter, f, clock.Now)
-	if ignores != "" && ignores != plugin.CoolingDown {
+	if ignores != "" && ignores != protocol.CoolingDown {
 		return ignores
 	}
 	switch state := m.Claw.StateAt(clock); {

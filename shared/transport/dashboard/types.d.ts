@@ -10,8 +10,9 @@ type LimitCause = "paused" | "rate_limit" | "concurrency_limit" | "group_limit";
 type Cause =
   "not_waiting" | "inputs" | "retry" | "delay" | "no_task" | "offered" | "unclaimed" | "all_busy" | "all_resting" | "stranded" | LimitCause;
 type Gate = "priority_range" | "exclude_superseded" | "min_epistemic_rank" | "min_confidence" | "subject_key_patterns" | "modes" | "semantic_kinds";
-type Obstacle = "" | "no_slot" | "resting" | "isolated" | "offline" | "not_listening" | "no_interest" | Gate;
-type Filter = Record<Gate, unknown> & Record<"capability_offer" | "domain_interests" | "fact_type_patterns", string[]>;
+type Obstacle = "" | "no_slot" | "resting" | "isolated" | "offline" | "not_listening" | "no_interest" | "cooling_down" | "own_task" | Gate | Interest;
+type Interest = "capability_offer" | "domain_interests" | "fact_type_patterns";
+type Filter = Record<Gate, unknown> & Record<Interest, string[]>;
 
 interface Fact {
   fact_id: string;

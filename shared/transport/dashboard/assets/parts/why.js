@@ -53,6 +53,10 @@ function obstacle({ obstacle, filter, resting: rest }, fact) {
     case "isolated":
     case "offline":
       return badge(obstacle);
+    case "cooling_down":
+      return h("span.muted", {}, t("The plugin has left this task, and ignores it for five minutes"));
+    case "own_task":
+      return h("span.muted", {}, t("The plugin ignores a task that it published"));
     case "not_listening":
       return h("span.muted", {}, t("Has no socket, and has never claimed"));
     case "no_interest":
@@ -64,6 +68,9 @@ function obstacle({ obstacle, filter, resting: rest }, fact) {
     min_epistemic_rank: word(fact.epistemic_state),
     min_confidence: fact.effective_confidence,
     subject_key_patterns: fact.subject_key,
+    domain_interests: JSON.stringify(fact.domain_tags),
+    fact_type_patterns: fact.fact_type,
+    capability_offer: JSON.stringify(fact.need_capabilities),
     modes: fact.mode,
     semantic_kinds: fact.semantic_kind,
   }[obstacle];

@@ -204,6 +204,8 @@ export const chinese = {
   "Next try {0}": "{0}再试",
   "Could take it": "可以接手",
   "No free slot": "没有空位",
+  "The plugin has left this task, and ignores it for five minutes": "插件已放下此任务，五分钟内不再理会",
+  "The plugin ignores a task that it published": "插件不理会自己发布的任务",
   "Has no socket, and has never claimed": "没有连接，也从未认领过任务",
   "Shares no capability, tag or type": "能力、标签和类型都不匹配",
   "{0}, and the fact has {1}": "{0}，而此事实为 {1}",
