@@ -1,6 +1,8 @@
 package pebblestore
 
 import (
+	"runtime"
+
 	"github.com/fxamacker/cbor/v2"
 )
 
@@ -12,6 +14,7 @@ func (s *Store) syncGroups() {
 		case <-s.stopping:
 			stopping = true
 		}
+		runtime.Gosched() // a sync costs as much as several operations, so those that are ready to run join this one
 		s.mu.Lock()
 		if s.filling == nil {
 			s.mu.Unlock()
