@@ -33,16 +33,17 @@ func write[Out any](ctx context.Context, c *Claw, path string, in any) (Out, err
 
 // callFrame is a protocol.Command whose body is not yet encoded.
 type callFrame struct {
-	Action string `json:"action"`
-	ID     int    `json:"id"`
-	Path   string `json:"path"`
-	Body   any    `json:"body"`
+	Action   string `json:"action"`
+	ID       int    `json:"id"`
+	Path     string `json:"path"`
+	OmitZero bool   `json:"omit_zero"`
+	Body     any    `json:"body"`
 }
 
 func (s *socket) call(ctx context.Context, path string, in, out any) error {
 	id, answered := s.calls.add()
 	defer s.calls.take(id)
-	text := jsonio.Encode(callFrame{protocol.Call, id, path, in})
+	text := jsonio.Encode(&callFrame{Action: protocol.Call, ID: id, Path: path, OmitZero: true, Body: in})
 	if answered == nil || len(text) > protocol.MaxFrameBytes || ctx.Err() != nil || s.send(text) != nil {
 		return errNoCall
 	}

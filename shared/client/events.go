@@ -28,7 +28,7 @@ type Events struct {
 // Subscribe opens the claw's socket with the filter that it connected with. It lasts until ctx ends or Close.
 // Once it has returned, no later fact is missed.
 func (c *Claw) Subscribe(ctx context.Context) (*Events, error) {
-	return c.subscription(func() protocol.Command { return protocol.Command{Action: protocol.Subscribe} }).open(ctx)
+	return c.subscription(func() protocol.Command { return protocol.Command{Action: protocol.Subscribe, OmitZero: true} }).open(ctx)
 }
 
 // Watch is Subscribe for a reader that is no claw. It hears of every change that passes the filter, and gets no catch-up.

@@ -52,6 +52,9 @@ type Command struct {
 	Action string  `json:"action"`
 	Filter *Filter `json:"filter,omitzero"`
 
+	// OmitZero lets the bus leave out a field that is 0, "", null or an empty list, in the events of a Subscribe or the answer to a Call.
+	OmitZero bool `json:"omit_zero,omitzero"`
+
 	// These go with Work, Ready and StopWork.
 	Token        string   `json:"token,omitzero"`
 	LeaseSeconds *float64 `json:"lease_seconds,omitzero"`

@@ -112,6 +112,7 @@ type Write struct {
 	Guard   bool    // the record is only checked to be at Expect, and stays as it is
 	Value   []byte
 	Entries []Entry // one at most for each Index
+	Note    any     // handed back in its Change, by a feed that stays within the process
 	Tally   string  // the label that a Tallier counts the record under, if any
 }
 
@@ -119,4 +120,5 @@ type Write struct {
 type Change struct {
 	Key      Key
 	Old, New []byte
+	Note     any // of the Write, or nil
 }

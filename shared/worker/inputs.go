@@ -27,7 +27,7 @@ func (t *Task) gather(ctx context.Context) (err error) {
 	var named struct {
 		IDs []string `json:"input_fact_ids"`
 	}
-	if jsonio.Decode(t.Payload, &named) != nil {
+	if jsonio.DecodeOwn(t.Payload, &named) != nil {
 		return Never(errors.New("the payload's " + InputsField + " must be a list of fact ids"))
 	}
 	found := make([][]*protocol.Fact, len(named.IDs))

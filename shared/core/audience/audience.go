@@ -21,6 +21,8 @@ type Subscriber struct {
 	Since  rules.Time   `cbor:"5,keyasint"`
 	// Worker says that tasks are assigned to it. It hears of no other task.
 	Worker bool `cbor:"6,keyasint,omitempty"`
+	// OmitZero says that its events may leave out fields that are zero.
+	OmitZero bool `cbor:"7,keyasint,omitempty"`
 }
 
 // A term is something that subscribers are found by.

@@ -3,6 +3,7 @@ package audience
 import (
 	"container/list"
 	"sync"
+	"sync/atomic"
 
 	"factbus/shared/core/rules"
 )
@@ -17,6 +18,7 @@ type Lineup struct {
 	byTerm   map[term]*list.List
 	prefixes prefixLengths
 	now      Ticket
+	misses   atomic.Uint64
 }
 
 // Idle is a worker in a lineup.
@@ -33,15 +35,14 @@ type Idle struct {
 // Ticket is a moment in a lineup's life.
 type Ticket uint64
 
-// Add puts a worker at the back, unless it is in the lineup already. It reports whether the lineup has changed.
-func (l *Lineup) Add(worker Idle) (changed bool) {
+// Add puts a worker at the back, unless it is in the lineup already.
+func (l *Lineup) Add(worker Idle) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.now++
 	if known := l.byClaw[worker.Claw]; known != nil {
-		changed = known.OnlyLends != worker.OnlyLends
 		known.added, known.OnlyLends = l.now, worker.OnlyLends
-		return changed
+		return
 	}
 	if l.byClaw == nil {
 		l.byClaw, l.byTerm = map[string]*Idle{}, map[term]*list.List{}
@@ -57,16 +58,16 @@ func (l *Lineup) Add(worker Idle) (changed bool) {
 			worker.places[t] = l.byTerm[t].PushBack(&worker)
 		}
 	}
-	return true
 }
+
+// Misses counts the times that Next has found nobody.
+func (l *Lineup) Misses() uint64 { return l.misses.Load() }
 
 // Next returns the first worker that may be interested in a queue and is accepted, and sends it to the back. claw is "" if there is none.
 func (l *Lineup) Next(q rules.Queue, accept func(*Idle) bool) (claw string, at Ticket) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if len(l.byClaw) == 0 {
-		return "", 0
-	}
+
 	var first *Idle
 	for _, t := range l.prefixes.appendTerms(make([]term, 0, 8), q, true) {
 		if l.byTerm[t] == nil {
@@ -82,6 +83,7 @@ func (l *Lineup) Next(q rules.Queue, accept func(*Idle) bool) (claw string, at T
 		}
 	}
 	if first == nil {
+		l.misses.Add(1)
 		return "", 0
 	}
 	l.now++

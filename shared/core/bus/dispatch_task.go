@@ -20,6 +20,9 @@ import (
 // placeAtOnce assigns a task that is being published, if a worker is idle, so that the claim shares the publish's sync.
 // A task under a limit is left to placeTask, since others may be ahead of it.
 func (b *Bus) placeAtOnce(ctx context.Context, f rules.Fact) (made []*assignment) {
+	if listeners, err := b.sockets.Audience(ctx); err != nil || !listeners.HasWorkers() {
+		return nil
+	}
 	if f.State != protocol.Published || f.Mode != protocol.Exclusive || len(b.begin(ctx).Limits(f.Needs)) > 0 {
 		return nil
 	}

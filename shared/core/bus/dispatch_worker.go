@@ -60,15 +60,16 @@ func (b *Bus) assignNext(ctx context.Context, worker, after string) (*assignment
 		})
 		return next, err
 	}
+	misses := b.lineup.Misses()
 	next, err := look()
-	if next != nil || err != nil || !b.lineUp(ctx, audience.Idle{Claw: worker, Filter: filter, OnlyLends: onlyLends}) {
+	if next != nil || err != nil || !b.lineUp(ctx, audience.Idle{Claw: worker, Filter: filter, OnlyLends: onlyLends}) || b.lineup.Misses() == misses {
 		return next, err
 	}
 	// A task that came during the first look found nobody in the lineup. Any later one finds this worker.
 	return look()
 }
 
-// lineUp adds a worker to the lineup if this process keeps one and has the worker's socket, and reports whether it was missing there.
+// lineUp adds a worker to the lineup if this process keeps one and has the worker's socket, and reports whether it did.
 func (b *Bus) lineUp(ctx context.Context, worker audience.Idle) bool {
 	if !b.config.HoldsSockets {
 		return false
@@ -77,7 +78,8 @@ func (b *Bus) lineUp(ctx context.Context, worker audience.Idle) bool {
 	if err != nil || !slices.ContainsFunc(listeners.Of(worker.Claw), func(s *audience.Subscriber) bool { return s.Worker }) {
 		return false
 	}
-	return b.lineup.Add(worker)
+	b.lineup.Add(worker)
+	return true
 }
 
 // resend sends a worker that has connected again the assignments that it may have missed. It starts none of them twice.

@@ -113,7 +113,7 @@ func (a *announcement) readClaw(id string, change store.Change) error {
 }
 
 func (a *announcement) readHead(change store.Change) error {
-	after, err := records.Decode[rules.Head](change.Key, change.New)
+	before, after, err := records.HeadsOf(change)
 	if err != nil {
 		return err
 	}
@@ -121,13 +121,6 @@ func (a *announcement) readHead(change store.Change) error {
 		a.waiters.wakeEnded(after.ID)
 	}
 	heard := a.mayBeHeard(after)
-	if !heard && !after.NeedsPropagation() && !a.hasWorkers {
-		return nil
-	}
-	before, err := records.Decode[rules.Head](change.Key, change.Old)
-	if err != nil {
-		return err
-	}
 	a.noteFollowUps(before, after)
 	if moved := (rules.Change{Before: rules.Fact{Head: before}, After: rules.Fact{Head: after}}); len(a.watchers) > 0 || heard && len(moved.Notices()) > 0 {
 		a.moved = append(a.moved, moved)

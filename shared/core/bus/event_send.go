@@ -84,9 +84,15 @@ func (a *announcement) tell(change rules.Change, n rules.Notice) {
 
 func (a *announcement) deliver(event protocol.Event, to []*audience.Subscriber) {
 	event.Timestamp = a.Now.Seconds()
-	delivery := Delivery{Frame: jsonio.Encode(event), Sockets: make([]string, len(to))}
-	for i, s := range to {
-		delivery.Sockets[i] = s.Socket
+	for _, omitZero := range []bool{false, true} {
+		var sockets []string
+		for _, s := range to {
+			if s.OmitZero == omitZero {
+				sockets = append(sockets, s.Socket)
+			}
+		}
+		if len(sockets) > 0 {
+			a.deliveries = append(a.deliveries, Delivery{Frame: jsonio.EncodeOmitting(omitZero, &event), Sockets: sockets})
+		}
 	}
-	a.deliveries = append(a.deliveries, delivery)
 }

@@ -33,14 +33,14 @@ func (rd Reader) KeepAlive(ctx context.Context, s Session) error {
 }
 
 // Subscribe adds a socket to the audience, with its claw's own filter if none is asked for, and sends it the reply.
-func (rd Reader) Subscribe(ctx context.Context, s Session, asked *protocol.Filter, reply []byte) (*audience.Subscriber, error) {
+func (rd Reader) Subscribe(ctx context.Context, s Session, asked protocol.Command, reply []byte) (*audience.Subscriber, error) {
 	claw, err := rd.bus.present(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	subscriber := &audience.Subscriber{Socket: s.Socket, Claw: s.Claw, Key: s.Key, Filter: claw.Filter, Since: rd.bus.db.Clock().Now}
-	if asked != nil {
-		if subscriber.Filter, err = rules.CheckNewFilter(*asked); err != nil {
+	subscriber := &audience.Subscriber{Socket: s.Socket, Claw: s.Claw, Key: s.Key, Filter: claw.Filter, Since: rd.bus.db.Clock().Now, OmitZero: asked.OmitZero}
+	if asked.Filter != nil {
+		if subscriber.Filter, err = rules.CheckNewFilter(*asked.Filter); err != nil {
 			return nil, err
 		}
 	}

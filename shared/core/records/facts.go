@@ -24,6 +24,7 @@ func (t *Tx) Head(id string) *rules.Head {
 	h := Load[rules.Head](t, key)
 	if c := t.cells[key]; h != nil && c.saved == nil {
 		c.saved = new(*h)
+		c.read = c.saved
 	}
 	return h
 }
@@ -121,7 +122,25 @@ func (t *Tx) SaveHeadUntil(h *rules.Head, look rules.Time) {
 	t.cells[key].saved = new(*h)
 	w := t.put(key, h, headEntries(h)...)
 	w.Tally, w.before, w.after = HeadTally(h), before, t.cells[key].saved
+	if read := t.cells[key].read; read != nil {
+		w.Note = &step{read, w.after}
+	}
 	h.Ending = ""
+}
+
+// A step is a head's change, already decoded.
+type step struct{ before, after *rules.Head }
+
+// HeadsOf returns a head before and after a change. The caller must not change them.
+func HeadsOf(change store.Change) (before, after *rules.Head, err error) {
+	if noted, ok := change.Note.(*step); ok {
+		return noted.before, noted.after, nil
+	}
+	if before, err = Decode[rules.Head](change.Key, change.Old); err != nil {
+		return nil, nil, err
+	}
+	after, err = Decode[rules.Head](change.Key, change.New)
+	return before, after, err
 }
 
 // PastAttempts returns a task's last attempts that did not resolve it.
@@ -165,7 +184,8 @@ func (db *DB) SettlingTime() time.Duration { return 5 * db.Store.Traits().IndexL
 func (t *Tx) Insert(f rules.Fact) {
 	t.KnownAbsent(Heads.Key(f.ID), Bodies.Key(f.ID))
 	t.Put(Bodies.Key(f.ID), f.Body)
-	t.cells[Heads.Key(f.ID)].value, t.cells[Heads.Key(f.ID)].saved = f.Head, noHead
+	c := t.cells[Heads.Key(f.ID)]
+	c.value, c.read, c.saved = f.Head, noHead, noHead
 	t.OpenType(f.Type)
 	t.SaveHead(f.Head)
 	t.NoteSubtask(f.Head)

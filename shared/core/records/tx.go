@@ -44,9 +44,10 @@ type Tx struct {
 
 type cell struct {
 	store.Record
-	value  any         // Record.Value decoded, as this attempt has changed it
-	unseen bool        // see KnownAbsent
-	saved  *rules.Head // of a head: a copy, as it was last read or put
+	value  any  // Record.Value decoded, as this attempt has changed it
+	unseen bool // see KnownAbsent
+	// These are copies of a head: as it was read, and as it was last read or put.
+	read, saved *rules.Head
 }
 
 // Begin starts an attempt that the caller commits, if it writes at all.

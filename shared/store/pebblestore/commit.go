@@ -17,6 +17,7 @@ type group struct {
 type update struct {
 	key           store.Key
 	before, after *stored
+	note          any
 }
 
 // Commit implements store.Store. It does not give up when ctx ends, since a sync is short and its outcome matters.
@@ -80,7 +81,7 @@ func (s *Store) enqueue(writes []store.Write) (*group, error) {
 			after = &stored{store.Record{Version: version, Value: w.Value}, w.Entries, w.Tally}
 		}
 		if after != current[i] && !w.Guard {
-			s.stage(update{w.Key, current[i], after})
+			s.stage(update{w.Key, current[i], after, w.Note})
 		}
 	}
 	return s.newest, nil

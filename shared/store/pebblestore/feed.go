@@ -40,7 +40,7 @@ func (s *Store) Changes(ctx context.Context) (<-chan []store.Change, error) {
 func (s *Store) publish(feeds []*feed, updates []update) {
 	changes := make([]store.Change, len(updates))
 	for i, u := range updates {
-		changes[i] = store.Change{Key: u.key, Old: u.before.Value, New: u.after.Value}
+		changes[i] = store.Change{Key: u.key, Old: u.before.Value, New: u.after.Value, Note: u.note}
 	}
 	for _, f := range feeds {
 		f.mu.Lock()

@@ -37,8 +37,20 @@ func wholeNumber(text []byte, n *int) error {
 }
 
 // Encode returns v as compact JSON. It panics on a type that has no JSON form.
-func Encode(v any) []byte {
-	data, err := json.Marshal(v, options)
+func Encode(v any) []byte { return encode(v, options) }
+
+var leanOptions = json.JoinOptions(options, json.OmitZeroStructFields(true))
+
+// EncodeOmitting is Encode that, if asked to, leaves out each field that is zero.
+func EncodeOmitting(zeroes bool, v any) []byte {
+	if zeroes {
+		return encode(v, leanOptions)
+	}
+	return Encode(v)
+}
+
+func encode(v any, how json.Options) []byte {
+	data, err := json.Marshal(v, how)
 	if err != nil {
 		panic(err)
 	}

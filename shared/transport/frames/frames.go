@@ -76,7 +76,7 @@ func (h Handler) call(ctx context.Context, s bus.Session, who bus.Principal, com
 	if why, ok := answer.Body.(*refusal.Error); ok {
 		answer.RetryAfterSeconds = why.RetryAfter.Seconds()
 	}
-	return h.Sockets.Post(ctx, []bus.Delivery{{Frame: jsonio.Encode(answer), Sockets: []string{s.Socket}}})
+	return h.Sockets.Post(ctx, []bus.Delivery{{Frame: jsonio.EncodeOmitting(command.OmitZero, &answer), Sockets: []string{s.Socket}}})
 }
 
 func (h Handler) listen(ctx context.Context, s bus.Session, who bus.Principal, command protocol.Command) (*audience.Subscriber, error) {
@@ -91,10 +91,10 @@ func (h Handler) listen(ctx context.Context, s bus.Session, who bus.Principal, c
 		}
 		return nil, h.Sockets.Send(ctx, s.Socket, jsonio.Encode(protocol.Reply{Type: "pong"}))
 	case protocol.UpdateFilter:
-		_, err := reader.Subscribe(ctx, s, command.Filter, jsonio.Encode(protocol.Reply{Status: "filter_updated"}))
+		_, err := reader.Subscribe(ctx, s, command, jsonio.Encode(protocol.Reply{Status: "filter_updated"}))
 		return nil, err
 	}
-	subscriber, err := reader.Subscribe(ctx, s, command.Filter, jsonio.Encode(protocol.Reply{Status: "subscribed", ClawID: s.Claw, TakesCalls: true}))
+	subscriber, err := reader.Subscribe(ctx, s, command, jsonio.Encode(protocol.Reply{Status: "subscribed", ClawID: s.Claw, TakesCalls: true}))
 	if err != nil || s.Claw == protocol.Watcher { // a watcher gets no catch-up
 		return nil, err
 	}
