@@ -40,6 +40,8 @@ func serveCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&config.Listen, "listen", defaultAddress, "the `host:port` to listen on; any but loopback needs keys")
+	cmd.Flags().StringVar(&config.TLS.CertFile, "tls-cert", "", "speak HTTPS, with the certificate chain in this PEM `file`")
+	cmd.Flags().StringVar(&config.TLS.KeyFile, "tls-key", "", "the PEM `file` of that certificate's key")
 	addStorageFlags(cmd, &config.Storage, "the `folder` to keep the data in (default ~/.factbus)")
 	cmd.Flags().IntVar(&config.Shards, "shards", 0, "raise the `number` of ways, at first 4, that the table's busiest index keys are split")
 	cmd.Flags().AddGoFlagSet(settings.PolicyFlags(&config.Policy))

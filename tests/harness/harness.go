@@ -62,7 +62,7 @@ func Start(env []string, args ...string) (*Bus, error) {
 	}
 	for lines := bufio.NewScanner(stdout); lines.Scan(); {
 		if bus.Greeting += lines.Text() + "\n"; strings.Contains(lines.Text(), "} } },") {
-			bus.URL = regexp.MustCompile(`http://\S+`).FindString(bus.Greeting)
+			bus.URL = regexp.MustCompile(`https?://\S+`).FindString(bus.Greeting)
 			return bus, nil
 		}
 	}

@@ -26,7 +26,7 @@ func (a Agent) Connect(ctx context.Context, r protocol.ConnectRequest) (protocol
 			return protocol.Connection{}, err
 		}
 		if t.Claw(id) == nil { // else an earlier attempt got through, and its answer was lost
-			c.Plugin = ofPlugin
+			c.KeyID, c.Plugin = a.identity.KeyID, ofPlugin
 			c.Touch(t.config.SeenEvery, t.Now)
 			t.Register(c)
 		}
@@ -40,19 +40,22 @@ func (t *tx) connection(c *rules.Claw, token string) protocol.Connection {
 
 // Heartbeat notes that a claw is alive. The plugin sends no token with it.
 func (a Agent) Heartbeat(ctx context.Context, id string) (protocol.ClawStatus, error) {
-	return a.bus.changeClaw(ctx, id, func(t *tx, c *rules.Claw) {
+	return a.bus.changeClaw(ctx, id, func(t *tx, c *rules.Claw) error {
 		c.Fresh = 0 // a claw that asks expects to see last_heartbeat move
 		c.Touch(t.config.SeenEvery, t.Now)
+		return c.CheckKey(a.identity.KeyID)
 	})
 }
 
-func (b *Bus) changeClaw(ctx context.Context, id string, change func(*tx, *rules.Claw)) (protocol.ClawStatus, error) {
+func (b *Bus) changeClaw(ctx context.Context, id string, change func(*tx, *rules.Claw) error) (protocol.ClawStatus, error) {
 	return transact(ctx, b, func(t *tx) (protocol.ClawStatus, error) {
 		c, err := t.Registered(id)
 		if err != nil {
 			return protocol.ClawStatus{}, err
 		}
-		change(t, c)
+		if err := change(t, c); err != nil {
+			return protocol.ClawStatus{}, err
+		}
 		t.SaveClaw(c)
 		return c.Status(t.Clock), nil
 	})

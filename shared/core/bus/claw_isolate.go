@@ -9,10 +9,10 @@ import (
 
 // Isolate stops a claw from taking part until Restore.
 func (a Admin) Isolate(ctx context.Context, id string) (protocol.ClawStatus, error) {
-	return a.bus.changeClaw(ctx, id, func(_ *tx, c *rules.Claw) { c.Isolate() })
+	return a.bus.changeClaw(ctx, id, func(_ *tx, c *rules.Claw) error { c.Isolate(); return nil })
 }
 
 // Restore lifts a claw's isolation and forgives its errors.
 func (a Admin) Restore(ctx context.Context, id string) (protocol.ClawStatus, error) {
-	return a.bus.changeClaw(ctx, id, func(_ *tx, c *rules.Claw) { c.Restore() })
+	return a.bus.changeClaw(ctx, id, func(_ *tx, c *rules.Claw) error { c.Restore(); return nil })
 }

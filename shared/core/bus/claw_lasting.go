@@ -30,7 +30,7 @@ func (a Agent) lasting(ctx context.Context, r protocol.ConnectRequest, cursor *r
 		known := t.Claw(who.ClawID)
 		switch {
 		case known == nil:
-			known, declared.Cursor = declared, cursor
+			known, declared.Cursor, declared.KeyID = declared, cursor, a.identity.KeyID
 			known.Touch(t.config.SeenEvery, t.Now)
 			t.Register(known)
 		case known.Retired:

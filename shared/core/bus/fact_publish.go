@@ -104,7 +104,7 @@ func draftKeys(d rules.Draft, id string) []store.Key {
 
 // accept stages a new fact, and all that it supersedes.
 func (t *tx) accept(source *rules.Claw, d rules.Draft, id string, isResult bool) (rules.Fact, error) {
-	a := rules.Acceptance{ID: id, Now: t.Now, IsResult: isResult, Doubted: source.IsDoubted(t.Now), Secret: t.Secret}
+	a := rules.Acceptance{ID: id, Now: t.Now, IsResult: isResult, KeyID: source.KeyID, Doubted: source.IsDoubted(t.Now), Secret: t.Secret}
 	if d.ParentID != "" {
 		var ok bool
 		if a.Parent, ok = t.Fact(d.ParentID); !ok {
@@ -144,6 +144,9 @@ func (t *tx) supersede(f rules.Fact) error {
 		old := t.Head(f.Supersedes)
 		if old == nil {
 			return rules.UnknownFact("supersedes", f.Supersedes)
+		}
+		if err := f.CheckSupersedes(old); err != nil {
+			return err
 		}
 		if err := old.Supersede(f.Head); err != nil {
 			return err

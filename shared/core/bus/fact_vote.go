@@ -30,7 +30,7 @@ func (b *Bus) vote(ctx context.Context, id string, who protocol.Credentials, ver
 		if h.Version != version {
 			t.Put(records.Ballots.Key(id), votes)
 		}
-		if firstRefuted {
+		if firstRefuted && h.Blames(t.Claws(votes.Against)) {
 			t.penalise(t.Claw(h.Source), rules.RefutedPenalty)
 		}
 		return err

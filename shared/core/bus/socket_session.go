@@ -20,8 +20,14 @@ type Session struct {
 // OpenSession checks that a socket may be opened for a claw, or for a watcher.
 func (rd Reader) OpenSession(ctx context.Context, socket, claw string) (Session, error) {
 	return transact(ctx, rd.bus, func(t *tx) (Session, error) {
-		_, err := t.owner(claw)
+		c, err := t.owner(claw)
+		if err != nil {
+			return Session{}, err
+		}
 		onlooker := rd.identity.Role == protocol.Reader || claw == protocol.Watcher
+		if !onlooker {
+			err = c.CheckKey(rd.identity.KeyID)
+		}
 		return Session{Socket: socket, Claw: claw, Key: rd.identity.KeyID, Onlooker: onlooker}, err
 	})
 }

@@ -15,6 +15,16 @@ func NoSuchClaw(id string) error {
 // Claw returns nil if there is none.
 func (t *Tx) Claw(id string) *rules.Claw { return Load[rules.Claw](t, Claws.Key(id)) }
 
+// Claws returns a claw for each id, nil where there is none.
+func (t *Tx) Claws(ids []string) []*rules.Claw {
+	t.Fetch(KeysOf(Claws, ids)...)
+	found := make([]*rules.Claw, len(ids))
+	for i, id := range ids {
+		found[i] = t.Claw(id)
+	}
+	return found
+}
+
 // Slots exist for as long as their claw does.
 func (t *Tx) Slots(id string) *rules.Slots { return Load[rules.Slots](t, Slots.Key(id)) }
 

@@ -14,6 +14,7 @@ type Acceptance struct {
 	Sequence int64
 	Parent   Fact // zero for a root
 	IsResult bool
+	KeyID    string // the publisher's
 	Doubted  bool   // the publisher is degraded
 	Secret   []byte // signs the fact
 }
@@ -23,7 +24,7 @@ func (d Draft) Accept(a Acceptance) (Fact, error) {
 	head, body := d.parts(a.ID)
 	f := Fact{Head: head, Body: body}
 
-	f.Sequence = a.Sequence
+	f.Sequence, f.KeyID = a.Sequence, a.KeyID
 	f.State, f.Since, f.Trust = protocol.Created, a.Now, protocol.Asserted
 	f.Doubted = a.Doubted
 	if d.CreatedAt == nil {

@@ -47,6 +47,9 @@ type Claw struct {
 	Listed       []string `cbor:"21,keyasint,omitempty" json:"-"`
 	ListedPlaces int      `cbor:"22,keyasint,omitempty" json:"-"`
 
+	// KeyID is the key that registered it. It is "" on a bus without keys, and for a claw that format 1 stored.
+	KeyID string `cbor:"24,keyasint,omitempty" json:"key_id,omitzero"`
+
 	Plugin *plugin.Claw `cbor:"23,keyasint,omitempty" json:"plugin,omitzero"` // only a claw of the OpenClaw plugin has one
 }
 
@@ -83,6 +86,14 @@ func secretFits(secret string, hash []byte) bool {
 func (c *Claw) CheckToken(token string) error {
 	if c == nil || c.Retired || !secretFits(token, c.TokenHash) {
 		return refusal.New(refusal.BadToken, "the claw id or its token is missing, wrong or retired; send both as POST /claws/connect gave them, or connect again")
+	}
+	return nil
+}
+
+// CheckKey refuses another key's word that the claw is alive, on which its claims depend.
+func (c *Claw) CheckKey(keyID string) error {
+	if c.KeyID != "" && c.KeyID != keyID {
+		return refusal.New(refusal.Forbidden, "claw %s was registered with another key; use that key, or connect a claw of your own", c.ID)
 	}
 	return nil
 }

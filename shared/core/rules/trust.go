@@ -43,6 +43,17 @@ func (h *Head) Vote(votes *Votes, claw string, agrees bool, p Policy) (firstRefu
 	return firstRefuted, nil
 }
 
+// Blames reports whether a refutation counts against its publisher. One other key is not enough, since it can make any number of claws.
+func (h *Head) Blames(disputers []*Claw) bool {
+	keys := map[string]bool{}
+	for _, c := range disputers {
+		if c != nil {
+			keys[c.KeyID] = true
+		}
+	}
+	return keys[h.KeyID] || len(keys) > 1
+}
+
 func (v *Votes) trust(p Policy) protocol.Trust {
 	switch {
 	case len(v.Against) >= p.RefutationQuorum:

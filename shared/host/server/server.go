@@ -34,6 +34,7 @@ const (
 // Config says where a server listens and what it keeps.
 type Config struct {
 	Listen string
+	TLS    TLS
 	Storage
 	Policy rules.Policy
 }
@@ -59,11 +60,17 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 			_ = s.release() // the first error is the one to tell
 		}
 	}()
+	secure, err := config.TLS.load()
+	if err != nil {
+		return nil, err
+	}
 	var loopback bool
 	if s.listeners, loopback, err = listen(config.Listen); err != nil {
 		return nil, err
 	}
-	s.URL = urlOf(s.listeners[0].Addr().(*net.TCPAddr))
+	if s.URL = urlOf(s.listeners[0].Addr().(*net.TCPAddr)); secure != nil {
+		s.secure(secure)
+	}
 	if s.store, err = config.Open(ctx); err != nil {
 		return nil, err
 	}

@@ -86,7 +86,11 @@ func agentURL(r *http.Request) string {
 		first, _, _ := strings.Cut(r.Header.Get("X-Forwarded-"+name), ",")
 		return cmp.Or(first, otherwise)
 	}
-	address := forwarded("Proto", "http") + "://" + forwarded("Host", r.Host)
+	scheme := "http"
+	if r.TLS != nil {
+		scheme = "https"
+	}
+	address := forwarded("Proto", scheme) + "://" + forwarded("Host", r.Host)
 	if key := r.PathValue("key"); key != "" {
 		address += "/k/" + url.PathEscape(key)
 	}

@@ -1,4 +1,4 @@
-// A publish or a vote must come from a claw. The browser registers one when it first needs it.
+// A publish or a vote must come from a claw. It is a lasting one, so every browser with one key gets the same, and has one vote.
 // That claw never opens a socket and its filter matches no task, so nothing takes it for a worker.
 
 import { isRefusal, post } from "./api.js";
@@ -10,14 +10,14 @@ import { forgetClaws, identity } from "./session.js";
 /** The type that a claw which only publishes asks for, here and in the Go client. */
 export const noType = "factbus.nothing";
 
-const item = () => `factbus claw ${busURL} ${identity?.key_id}`;
+const item = () => `factbus lasting claw ${busURL} ${identity?.key_id}`;
 
 /** @returns {Credentials | null} */
 export const ownClaw = () => JSON.parse(localStorage.getItem(item()) ?? "null");
 
 async function register() {
   const name = identity?.name ? `${identity.name} (dashboard)` : "dashboard";
-  const registration = { name, description: "An operator at the dashboard", fact_type_patterns: [noType], semantic_kinds: ["signal"] };
+  const registration = { name, lasting: true, description: "An operator at the dashboard", fact_type_patterns: [noType], semantic_kinds: ["signal"] };
   /** @type {Credentials} */
   const { claw_id, token } = await post("claws/connect", JSON.stringify(registration));
   localStorage.setItem(item(), JSON.stringify({ claw_id, token }));
