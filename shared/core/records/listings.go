@@ -24,7 +24,8 @@ type queueRecord struct {
 	Until rules.Time  `cbor:"2,keyasint"`
 }
 
-type factType struct {
+// FactType is the record that lists a type.
+type FactType struct {
 	Versions []string   `cbor:"1,keyasint,omitempty"` // of its schema, oldest first
 	Until    rules.Time `cbor:"2,keyasint"`
 }
@@ -75,8 +76,8 @@ func (t *Tx) saveQueue(id string, l *queueRecord) {
 }
 
 // FactType returns what is known of a type, which may be nothing.
-func (t *Tx) FactType(name string) *factType {
-	return cmp.Or(Load[factType](t, Types.Key(name)), new(factType))
+func (t *Tx) FactType(name string) *FactType {
+	return cmp.Or(Load[FactType](t, Types.Key(name)), new(FactType))
 }
 
 // OpenType makes sure that the type of a new fact is listed.
@@ -87,7 +88,7 @@ func (t *Tx) OpenType(name string) {
 }
 
 // saveType lists a type. One that has a schema stays for good.
-func (t *Tx) saveType(name string, known *factType) *write {
+func (t *Tx) saveType(name string, known *FactType) *write {
 	if len(known.Versions) > 0 {
 		return t.put(Types.Key(name), known, listed(Types, name))
 	}
@@ -116,7 +117,7 @@ func (db *DB) ReviewQueue(ctx context.Context, id string) error {
 // ReviewType is ReviewQueue for a type.
 func (db *DB) ReviewType(ctx context.Context, name string) error {
 	return db.Run(ctx, func(t *Tx) error {
-		known := Load[factType](t, Types.Key(name))
+		known := Load[FactType](t, Types.Key(name))
 		switch {
 		case known == nil || known.Until > t.Now || len(known.Versions) > 0:
 		case t.inUse(store.ByType, name):

@@ -48,7 +48,7 @@ type Head struct {
 	Root        string        `cbor:"12,keyasint,omitempty" json:"root_fact_id,omitzero"`
 	Subject     string        `cbor:"13,keyasint,omitempty" json:"subject,omitzero"` // stands for its type and subject_key
 	Asker       string        `cbor:"14,keyasint,omitempty" json:"asker,omitzero"`   // of a result: its parent's publisher
-	KeyID       string        `cbor:"56,keyasint,omitempty" json:"key_id,omitzero"` // of its publisher
+	KeyID       string        `cbor:"56,keyasint,omitempty" json:"key_id,omitzero"`  // of its publisher
 	Group       string        `cbor:"42,keyasint,omitempty" json:"group,omitzero"`
 
 	// These follow from the body: see Derive. The first three are set only for a fact that can be claimed.
