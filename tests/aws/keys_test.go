@@ -65,11 +65,12 @@ func TestNoDoorOpensWithoutAKey(t *testing.T) {
 }
 
 func TestARevokedKeyIsRefusedAtOnceAndItsSocketsClose(t *testing.T) {
-	made, claw := asAdmin(t, "POST", "/admin/keys", Obj{"name": "leaked"}), Connect(t, nil)
+	made := asAdmin(t, "POST", "/admin/keys", Obj{"name": "leaked"})
 	key := made["key"].(string)
 	t.Setenv("FACTBUS_URL", local.BusURL(key))
+	claw := Connect(t, nil)
 	events := claw.Subscribe()
-	wantAtEveryDoor(t, key, claw.ID, http.StatusOK) // which also leaves the key in the functions' caches
+	wantAtEveryDoor(t, key, claw.ID, http.StatusOK)
 
 	asAdmin(t, "DELETE", "/admin/keys/"+made["key_id"].(string), nil)
 	wantAtEveryDoor(t, key, claw.ID, http.StatusUnauthorized)

@@ -13,7 +13,7 @@ type Session struct {
 	Socket string `cbor:"1,keyasint"`
 	Claw   string `cbor:"2,keyasint"`
 	Key    string `cbor:"3,keyasint,omitempty"` // the id of the key that opened it
-	// Onlooker is set for a watcher and for a reader's key, whose socket is no sign that the claw is alive.
+	// Onlooker is set for a watcher, for a reader's key, and for an admin's on another key's claw. Its socket is no sign that the claw is alive.
 	Onlooker bool `cbor:"4,keyasint,omitempty"`
 }
 
@@ -24,11 +24,12 @@ func (rd Reader) OpenSession(ctx context.Context, socket, claw string) (Session,
 		if err != nil {
 			return Session{}, err
 		}
-		onlooker := rd.identity.Role == protocol.Reader || claw == protocol.Watcher
-		if !onlooker {
-			err = c.CheckKey(rd.identity.KeyID)
+		otherKey := c.CheckKey(rd.identity.KeyID)
+		if otherKey != nil && rd.identity.Role == protocol.Agent {
+			return Session{}, otherKey
 		}
-		return Session{Socket: socket, Claw: claw, Key: rd.identity.KeyID, Onlooker: onlooker}, err
+		onlooker := otherKey != nil || rd.identity.Role == protocol.Reader || claw == protocol.Watcher
+		return Session{Socket: socket, Claw: claw, Key: rd.identity.KeyID, Onlooker: onlooker}, nil
 	})
 }
 

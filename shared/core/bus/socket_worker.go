@@ -19,6 +19,9 @@ func (a Agent) Work(ctx context.Context, s Session, token string, leaseSeconds *
 	if err != nil {
 		return nil, err
 	}
+	if err := claw.CheckKey(s.Key); err != nil {
+		return nil, err
+	}
 	if claw.Filter.IsObserver() {
 		return nil, refusal.New(refusal.Invalid, "a worker needs a capability, a domain or a type pattern, or it would take everybody's tasks")
 	}
