@@ -651,7 +651,7 @@ Resources:
           - Effect: Allow
             Action: [dynamodb:PutItem, dynamodb:ConditionCheckItem]
             Resource: !GetAtt Table.Arn
-            Condition: {"ForAllValues:StringNotLike": {"dynamodb:LeadingKeys": [key/*, keyring]}}
+            Condition: {"ForAllValues:StringNotLike": {"dynamodb:LeadingKeys": [key/*, keyring, space/*]}}
   MayDelete:
     Type: AWS::IAM::ManagedPolicy
     Properties:
@@ -661,7 +661,7 @@ Resources:
           - Effect: Allow
             Action: [dynamodb:DeleteItem]
             Resource: !GetAtt Table.Arn
-            Condition: {"ForAllValues:StringNotLike": {"dynamodb:LeadingKeys": [key/*, keyring]}}
+            Condition: {"ForAllValues:StringNotLike": {"dynamodb:LeadingKeys": [key/*, keyring, space/*]}}
   MayChangeKeys:
     Type: AWS::IAM::ManagedPolicy
     Properties:

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,21 +25,26 @@ It reads a running bus with an admin key, or with --data or --dynamodb straight 
   factbus export --data ~/.factbus | factbus import --dynamodb factbus`,
 		Args: takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			export := func(w io.Writer) error {
-				err := source.reach(cmd.Context(), func(bus administered) error { return bus.Export(cmd.Context(), w) })
-				if refusal.CodeOf(err) == refusal.NotFound {
-					return fmt.Errorf("%w; a bus on AWS is exported with --dynamodb TABLE", err)
-				}
-				return err
-			}
-			if len(args) == 0 || args[0] == "-" {
-				return export(cmd.OutOrStdout())
-			}
-			return replaceFile(args[0], export)
+			return source.export(cmd, args, func(bus administered, w io.Writer) error { return bus.Export(cmd.Context(), w) })
 		},
 	}
 	source.addFlags(cmd, "read straight from the data `folder` of a stopped bus")
 	return cmd
+}
+
+// export writes to the file that is named, if one is, and otherwise to standard output.
+func (e *eitherWay) export(cmd *cobra.Command, file []string, write func(administered, io.Writer) error) error {
+	export := func(w io.Writer) error {
+		err := e.reach(cmd.Context(), func(bus administered) error { return write(bus, w) })
+		if refusal.CodeOf(err) == refusal.NotFound && strings.Contains(err.Error(), "route") {
+			return fmt.Errorf("%w; a bus on AWS is exported with --dynamodb TABLE", err)
+		}
+		return err
+	}
+	if len(file) == 0 || file[0] == "-" {
+		return export(cmd.OutOrStdout())
+	}
+	return replaceFile(file[0], export)
 }
 
 // replaceFile writes a private file whole or not at all, so that a failed export does not spoil the last backup.

@@ -55,6 +55,7 @@ func printFact(cmd *cobra.Command, f *protocol.Fact) error {
 	line("State", stateOf(f)+" for "+age(f.StateSince))
 	line("Trust", string(f.Trust), fmt.Sprintf("%d for, %d against", len(f.Corroborations), len(f.Contradictions)))
 	line("Published", timeOf(f.CreatedAt).Format(time.DateTime)+" by "+f.SourceClawID)
+	line("Publisher's key", describeKey(f.SourceKey))
 	line("Needs", f.NeedCapabilities...)
 	line("Group", f.Group)
 	line("Domains", f.DomainTags...)
@@ -62,6 +63,9 @@ func printFact(cmd *cobra.Command, f *protocol.Fact) error {
 	line("Parent", f.ParentID)
 	line("After", f.After...)
 	line("Claimed by", *cmp.Or(f.ClaimedBy, new("")))
+	line("Holder's key", describeKey(f.HolderKey))
+	line("Vouched for by", voters(f, f.Corroborations)...)
+	line("Disputed by", voters(f, f.Contradictions)...)
 	if f.Attempt > 0 {
 		line("Attempt", fmt.Sprint(f.Attempt))
 	}
@@ -80,6 +84,13 @@ func printFact(cmd *cobra.Command, f *protocol.Fact) error {
 	}
 	_, err := fmt.Fprintf(cmd.OutOrStdout(), "\n%s\n", printable(payload.Text(f.Payload)))
 	return err
+}
+
+func voters(f *protocol.Fact, claws []string) (named []string) {
+	for _, claw := range claws {
+		named = append(named, cmp.Or(describeKey(f.VoteKeys[claw]), claw))
+	}
+	return named
 }
 
 func attemptRow(a protocol.Attempt) string {

@@ -34,8 +34,8 @@ Keys and tokens go on working. If it is cut short, run it again.`,
 				defer file.Close()
 				in = file
 			}
-			return onStorage(cmd.Context(), storage, func(b bus.Admin) error {
-				counts, err := backup.Import(cmd.Context(), b, in)
+			return onStorage(cmd.Context(), storage, func(b bus.Owner) error {
+				counts, err := backup.Import(cmd.Context(), b.Admin, in)
 				if err == nil {
 					fmt.Fprintf(cmd.OutOrStdout(), "Imported into %s: facts %d, claws %d, schemas %d, keys %d\n", storage, counts.Facts, counts.Claws, counts.Schemas, counts.Keys)
 				}

@@ -52,6 +52,8 @@ func rootCommand() *cobra.Command {
 		mcpCommand(),
 		openClawCommand(),
 		keysCommand(),
+		spacesCommand(),
+		auditCommand(),
 		exportCommand(),
 		importCommand(),
 		versionCommand(),

@@ -44,7 +44,7 @@ func onBus(cmd *cobra.Command, action remoteAction) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return withAdvice(action(cmd, args, bus))
+		return withAdvice(action(cmd, args, bus.For(enclosingTask(bus))))
 	}
 	return cmd
 }

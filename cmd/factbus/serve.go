@@ -35,7 +35,7 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			greet(cmd.OutOrStdout(), bus, config.Storage)
-			go paceCollector(cmd.Context())
+			paceCollector()
 			return bus.Run(cmd.Context())
 		},
 	}

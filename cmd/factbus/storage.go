@@ -44,7 +44,7 @@ func defaultDataDir() (string, error) {
 func isNamed(storage server.Storage) bool { return storage.Dir != "" || storage.Table != "" }
 
 // onStorage runs operations straight on a store, as an admin. A folder can be opened only while its bus is stopped.
-func onStorage(ctx context.Context, storage server.Storage, do func(bus.Admin) error) error {
+func onStorage(ctx context.Context, storage server.Storage, do func(bus.Owner) error) error {
 	if err := checkStorage(storage); err != nil {
 		return err
 	}
@@ -53,9 +53,9 @@ func onStorage(ctx context.Context, storage server.Storage, do func(bus.Admin) e
 		return err
 	}
 	b, err := bus.Open(ctx, bus.Config{Store: opened.Store, Policy: rules.DefaultPolicy()})
-	var operator bus.Admin
+	var operator bus.Owner
 	if err == nil {
-		operator, err = b.Operator().Admin()
+		operator, err = b.Operator().Owner()
 	}
 	if err == nil {
 		err = do(operator)
@@ -80,17 +80,31 @@ type administered interface {
 	Keys(context.Context) ([]protocol.Key, error)
 	RevokeKey(context.Context, string) (protocol.Key, error)
 	Export(context.Context, io.Writer) error
+	Spaces(context.Context) ([]protocol.Space, error)
+	DeleteSpace(context.Context, string) (protocol.Space, error)
+	ExportSpace(context.Context, string, io.Writer) error
 }
 
-type onFolder struct{ bus.Admin }
+type onFolder struct{ bus.Owner }
+
+func (o onFolder) ExportSpace(ctx context.Context, name string, w io.Writer) error {
+	return backup.ExportSpace(ctx, o.Owner, name, w)
+}
 
 func (o onFolder) Export(ctx context.Context, w io.Writer) error {
 	return backup.Export(ctx, o.Admin, w)
 }
 
+// run makes a command's RunE of an action on the bus.
+func (e *eitherWay) run(action func(cmd *cobra.Command, args []string, bus administered) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		return e.reach(cmd.Context(), func(bus administered) error { return action(cmd, args, bus) })
+	}
+}
+
 func (e *eitherWay) reach(ctx context.Context, do func(administered) error) error {
 	if isNamed(e.storage) {
-		return onStorage(ctx, e.storage, func(b bus.Admin) error { return do(onFolder{b}) })
+		return onStorage(ctx, e.storage, func(b bus.Owner) error { return do(onFolder{b}) })
 	}
 	c, err := e.running.client()
 	if err != nil {

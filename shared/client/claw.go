@@ -14,6 +14,8 @@ import (
 type Claw struct {
 	protocol.Credentials
 	Name string
+	// Isolated says that the claw was isolated as it connected, since an earlier one like it was.
+	Isolated bool
 
 	client    *Client
 	lastStamp atomic.Int64
@@ -29,7 +31,9 @@ func (c *Client) Connect(ctx context.Context, r protocol.ConnectRequest) (*Claw,
 	if err != nil {
 		return nil, err
 	}
-	return c.Resume(r.Name, protocol.Credentials{ClawID: connection.ClawID, Token: connection.Token}), nil
+	claw := c.Resume(r.Name, protocol.Credentials{ClawID: connection.ClawID, Token: connection.Token})
+	claw.Isolated = connection.State == protocol.Isolated
+	return claw, nil
 }
 
 // Resume returns a claw that was registered earlier. A claw and its claims outlive the program that made it.

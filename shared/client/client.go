@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"factbus/shared/protocol"
 )
 
 // Client reaches one bus. It is safe for concurrent use. Set its fields before the first request, or on a copy.
@@ -24,6 +26,7 @@ type Client struct {
 
 	base     string // without the key, so that no error shows it
 	key      string
+	task     string
 	http     *http.Client
 	answered *atomic.Bool
 }
@@ -56,6 +59,13 @@ func New(busURL, key string) (*Client, error) {
 	}, nil
 }
 
+// For returns a copy whose requests are made for a task that its key holds. A worker's key can read that task's inputs and history only so.
+func (c *Client) For(taskID string) *Client {
+	within := *c
+	within.task = taskID
+	return &within
+}
+
 // URL is the bus's URL, without the key.
 func (c *Client) URL() string { return c.base }
 
@@ -66,6 +76,9 @@ func (c *Client) header() http.Header {
 	header := http.Header{}
 	if c.key != "" {
 		header.Set("Authorization", "Bearer "+c.key)
+	}
+	if protocol.IsID(c.task) {
+		header.Set(protocol.TaskHeader, c.task)
 	}
 	return header
 }

@@ -3,7 +3,6 @@ package client
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,8 +17,6 @@ const ThreadPrefix = protocol.ThreadPrefix
 // MaxTurns bounds what a worker reads of a thread, and so how long one may be.
 const MaxTurns = 100
 
-var threadName = regexp.MustCompile(`^[\pL\pN_-]+$`)
-
 // Turn is one finished exchange of a thread.
 type Turn struct {
 	Capability string        `json:"capability"`
@@ -30,7 +27,7 @@ type Turn struct {
 // NextTurn makes the draft the next turn of a thread, and a child of its first unless it has a parent.
 // It refuses a turn past the limit. Turns that died do not count.
 func (c *Client) NextTurn(ctx context.Context, d *protocol.Draft, thread string, limit int) error {
-	if !threadName.MatchString(thread) {
+	if protocol.ThreadOf(ThreadPrefix+thread) == "" {
 		return fmt.Errorf("a thread's name is letters, digits, - and _, not %q", thread)
 	}
 	d.Type = ThreadPrefix + thread
@@ -82,8 +79,8 @@ func (r *Reader) History(ctx context.Context, of *protocol.Fact) (history []Turn
 
 // earlierTurns lists them newest first.
 func (r *Reader) earlierTurns(ctx context.Context, of *protocol.Fact) (turns []*protocol.Fact, _ error) {
-	name, ok := strings.CutPrefix(of.Type, ThreadPrefix)
-	if !ok || !threadName.MatchString(name) {
+	name := protocol.ThreadOf(of.Type)
+	if name == "" {
 		return nil, nil
 	}
 	counts := func(f *protocol.Fact) bool { return f.Sequence < of.Sequence && len(f.ResultIDs) > 0 }

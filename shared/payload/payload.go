@@ -35,6 +35,15 @@ func Text(p protocol.JSON) string {
 	return string(p)
 }
 
+// Inputs returns the ids under protocol.InputsField, or reports false if that is not a list of them.
+func Inputs(p protocol.JSON) (ids []string, ok bool) {
+	var named struct {
+		IDs []string `json:"input_fact_ids"`
+	}
+	err := jsonio.DecodeOwn(p, &named)
+	return named.IDs, err == nil
+}
+
 // With adds a member after the others, which stay as they were written.
 func With(p protocol.JSON, name string, value any) protocol.JSON {
 	compact, _ := jsonio.Compact(p)

@@ -32,6 +32,7 @@ type Attempt struct {
 	EndedAt   float64 `json:"ended_at,omitzero"   cbor:"5,keyasint"`
 	Outcome   Outcome `json:"outcome,omitzero"    cbor:"6,keyasint"`
 	Error     string  `json:"error,omitzero"      cbor:"7,keyasint,omitempty"`
+	Key       KeyName `json:"key,omitzero" cbor:"20,keyasint,omitzero"`
 }
 
 // Rest says why a claw is given no work, or only a little. It lasts until the claw next resolves a task.

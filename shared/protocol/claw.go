@@ -12,11 +12,13 @@ type Filter struct {
 	MinConfidence      float64  `json:"min_confidence"       cbor:"8,keyasint,omitempty"`
 	ExcludeSuperseded  *bool    `json:"exclude_superseded"   cbor:"9,keyasint,omitempty"`
 	SubjectKeyPatterns []string `json:"subject_key_patterns" cbor:"10,keyasint,omitempty"`
+	// Narrow passes only the tasks that need a capability on offer, each when it is offered to this claw. The bus sets it for a narrow key.
+	Narrow bool `json:"narrow,omitzero" cbor:"11,keyasint,omitempty"`
 }
 
 // HasInterest reports whether a capability, a domain or a type pattern is set. With none, all facts are of interest.
 func (f *Filter) HasInterest() bool {
-	return len(f.CapabilityOffer)+len(f.DomainInterests)+len(f.TypePatterns) > 0
+	return f.Narrow || len(f.CapabilityOffer)+len(f.DomainInterests)+len(f.TypePatterns) > 0
 }
 
 // OwnFactsOnly is the filter of a claw that only publishes. Any claw hears of its own facts and their results.
@@ -84,6 +86,7 @@ type Claw struct {
 	Held          int       `json:"held_claims"`
 	Sockets       int       `json:"sockets"` // that are subscribed
 	Rest          *Rest     `json:"resting,omitzero"`
+	KeyID         string    `json:"key_id,omitzero"` // that registered it
 }
 
 // ClawStatus answers a heartbeat, a disconnect and an admin's order.

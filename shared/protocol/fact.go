@@ -123,15 +123,8 @@ func (d Draft) WithChosenTTL() Draft {
 	return d
 }
 
-// Every thread has a type of its own, and every run a tag. These are how they start.
-const (
-	ThreadPrefix = "thread."
-	RunTagPrefix = "run:"
-)
-
-// InputsField is the member of a payload that lists facts for the worker to fetch.
-// So a task can be given more than one payload holds. An id of a fact with results stands for those results.
-const InputsField = "input_fact_ids"
+// RunTagPrefix is how the tag starts that every run has.
+const RunTagPrefix = "run:"
 
 // PublishRequest is the body of POST /facts.
 type PublishRequest struct {
@@ -171,12 +164,14 @@ type Fact struct {
 	DelaySeconds     float64  `json:"delay_seconds"`
 	After            []string `json:"after"`
 	MaxDepth         int      `json:"max_depth"`
+	SourceKey        KeyName  `json:"source_key,omitzero"`
 	Group            string   `json:"group,omitzero"`
 
 	State               State    `json:"state"`
 	StateSince          float64  `json:"state_since"`
 	ClaimedBy           *string  `json:"claimed_by"`
-	ClaimedAt           *float64 `json:"claimed_at"` // of the latest attempt
+	HolderKey           KeyName  `json:"holder_key,omitzero"` // of the latest attempt, or of whoever resolved a broadcast
+	ClaimedAt           *float64 `json:"claimed_at"`          // of the latest attempt
 	LeaseExpiresAt      *float64 `json:"lease_expires_at"`
 	ExpiresAt           *float64 `json:"expires_at"` // while it is published
 	ResolvedAt          *float64 `json:"resolved_at"`
@@ -195,6 +190,8 @@ type Fact struct {
 
 	// Attempts has the last ten, oldest first. Only a read by id shows them, and only once one has ended without resolving the task.
 	Attempts []Attempt `json:"attempts,omitzero"`
+	// VoteKeys has the key of each claw that has voted. Only a read by id shows them.
+	VoteKeys map[string]KeyName `json:"vote_keys,omitzero"`
 	// Results has the result facts that came with the fact, so that a client need not read them. It never travels.
 	Results []*Fact `json:"-"`
 }

@@ -63,7 +63,11 @@ type ClawDetail struct {
 
 // Identity answers GET /whoami. On a bus without keys everyone is an admin, and the rest is empty.
 type Identity struct {
-	KeyID string `json:"key_id"`
-	Name  string `json:"name"`
-	Role  Role   `json:"role"`
+	KeyID        string   `json:"key_id"`
+	Name         string   `json:"name"`
+	Role         Role     `json:"role"`
+	Space        string   `json:"space,omitzero"`
+	Capabilities []string `json:"capabilities,omitempty"`
+	MayAsk       []string `json:"may_ask,omitempty"`
+	ExpiresAt    float64  `json:"expires_at,omitzero"`
 }

@@ -1,5 +1,7 @@
 package protocol
 
+import "strings"
+
 // ClaimRequest is the body of POST /facts/{id}/claim.
 type ClaimRequest struct {
 	Credentials
@@ -30,6 +32,12 @@ type ResolveRequest struct {
 	Results []Draft `json:"result_facts,omitzero"`
 	// WantsNext asks for a worker's next task in the answer.
 	WantsNext bool `json:"next,omitzero"`
+}
+
+// ResultType is the type that our workers give the result of a task. The task's is cut if both would not fit.
+func ResultType(taskType string) string {
+	const suffix = ".result"
+	return strings.ToValidUTF8(taskType[:min(len(taskType), MaxNameBytes-len(suffix))], "") + suffix
 }
 
 // RenewRequest is the body of POST /facts/{id}/renew.

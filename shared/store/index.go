@@ -17,6 +17,7 @@ const (
 	BySource
 	ByHolder
 	ByState
+	ByCaller
 
 	// IndexCount is the number of indexes.
 	IndexCount

@@ -33,18 +33,18 @@ type Store interface {
 	// The channel closes when ctx ends.
 	Changes(ctx context.Context) (<-chan []Change, error)
 
-	// Space says how near the store is to being full.
-	Space() Space
+	// Room says how near the store is to being full.
+	Room() Room
 
 	Traits() Traits
 }
 
-// Space is how much room a store has left.
-type Space uint8
+// Room is how much more a store can take.
+type Room uint8
 
 // The steps by which a store fills up. Past the last it refuses every write but a delete.
 const (
-	Ample Space = iota
+	Ample Room = iota
 	Low
 	Scarce
 )
@@ -55,9 +55,9 @@ type Snapshotter interface {
 	Snapshot(ctx context.Context) (frozen Store, release func(), err error)
 }
 
-// Tallier is a Store that can count its records by their Tally without reading them.
+// Tallier is a Store that can count a space's records by their Tally without reading them.
 type Tallier interface {
-	Tallies() map[string]int
+	Tallies(space string) map[string]int
 }
 
 // Traits are the ways in which stores differ.

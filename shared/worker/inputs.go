@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"factbus/shared/payload"
 	"factbus/shared/protocol"
-	"factbus/shared/support/jsonio"
 )
 
 // InputsField is the member of a payload that lists facts for the worker to fetch.
@@ -24,17 +24,15 @@ type Input struct {
 
 // gather fetches the task's inputs and history.
 func (t *Task) gather(ctx context.Context) (err error) {
-	var named struct {
-		IDs []string `json:"input_fact_ids"`
-	}
-	if jsonio.DecodeOwn(t.Payload, &named) != nil {
+	ids, ok := payload.Inputs(t.Payload)
+	if !ok {
 		return Never(errors.New("the payload's " + InputsField + " must be a list of fact ids"))
 	}
-	found := make([][]*protocol.Fact, len(named.IDs))
+	found := make([][]*protocol.Fact, len(ids))
 	reader := t.Bus.NewReader()
 	fetches, fetching := errgroup.WithContext(ctx)
 	fetches.SetLimit(8)
-	for i, id := range named.IDs {
+	for i, id := range ids {
 		fetches.Go(func() (err error) {
 			found[i], err = reader.Input(fetching, id)
 			return err

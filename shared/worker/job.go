@@ -78,7 +78,7 @@ func (w *worker) run(reporting context.Context, j *job, a *protocol.Assignment) 
 	log := w.Log.With("fact", a.Fact.ID, "attempt", a.Fact.Attempt)
 	log.Info("claimed", "type", a.Fact.Type)
 	began := time.Now()
-	result, err := w.handle(j.working, &Task{Fact: a.Fact, Bus: w.bus, progress: func(line string) { j.renewal.report(line, w.Lease/3) }})
+	result, err := w.handle(j.working, &Task{Fact: a.Fact, Bus: w.bus.For(a.Fact.ID), progress: func(line string) { j.renewal.report(line, w.Lease/3) }})
 	w.jobs.leave(j)
 	log = log.With("after", time.Since(began).Round(time.Millisecond))
 	if cause := context.Cause(j.working); err != nil && cause != nil {
@@ -126,12 +126,6 @@ func (w *worker) handle(ctx context.Context, task *Task) (result protocol.JSON, 
 	return result, err
 }
 
-// resultType adds to the task's type, which is cut if both would not fit.
-func resultType(taskType string) string {
-	const suffix = ".result"
-	return strings.ToValidUTF8(taskType[:min(len(taskType), protocol.MaxNameBytes-len(suffix))], "") + suffix
-}
-
 // resolve returns an error if the bus will not take the result.
 func (w *worker) resolve(ctx context.Context, log *slog.Logger, j *job, f *protocol.Fact, result protocol.JSON) (*protocol.Assignment, error) {
 	resolve := j.claim.ResolveAndNext
@@ -141,7 +135,7 @@ func (w *worker) resolve(ctx context.Context, log *slog.Logger, j *job, f *proto
 	var receipt protocol.Receipt
 	result, err := payload.CheckObject("the result", result)
 	if err == nil {
-		receipt, err = resolve(ctx, protocol.Draft{Type: resultType(f.Type), Mode: protocol.Broadcast, Payload: result})
+		receipt, err = resolve(ctx, protocol.Draft{Type: protocol.ResultType(f.Type), Mode: protocol.Broadcast, Payload: result})
 	}
 	switch code := refusal.CodeOf(err); {
 	case err == nil:

@@ -67,6 +67,9 @@ func Run(ctx context.Context, bus *client.Client, config Config, handler Handler
 		return unlessStopped(ctx, err)
 	}
 	w.Log.Info("ready for work", "claw", w.claw.ClawID, "name", w.Name, "bus", w.bus.URL())
+	if w.claw.Isolated {
+		w.Log.Warn("this worker was isolated before it started, so it gets no tasks until it is restored", "claw", w.claw.ClawID)
+	}
 	err = w.serve(lasting)
 	stopServing()
 	w.finish(lasting, giveUp)

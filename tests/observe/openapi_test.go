@@ -85,15 +85,17 @@ func useEveryRoute(call func(pattern, id string, body any, status int) wire.Obj)
 	call("PUT /schemas/{id}", "task", wire.Obj{"version": "1.0.0", "schema": wire.Obj{"properties": wire.Obj{"n": wire.Obj{"type": "integer"}}}}, 200)
 	call("POST /schemas/{id}/validate", "task", wire.Obj{"payload": wire.Obj{"n": "one"}}, 200)
 	call("PUT /admin/limits/{id}", "review", wire.Obj{"concurrency": 2}, 200)
-	key := call("POST /admin/keys", "", wire.Obj{"name": "spare"}, 200)["key_id"].(string)
+	key := call("POST /admin/keys", "", wire.Obj{"name": "spare", "space": "acme", "role": "worker", "capabilities": []string{"review"}, "expires_in_seconds": 60}, 200)["key_id"].(string)
 	for path, id := range map[string]string{
 		"/facts": "", "/facts/{id}": fact, "/facts/{id}/tree": fact, "/claws": "", "/claws/{id}": claw, "/claws/{id}/activity": claw,
 		"/limits": "", "/capabilities": "",
 		"/capabilities/{id}": "review", "/schemas": "", "/schemas/{id}": "task", "/health": "", "/stats": "", "/whoami": "", "/history": "", "/admin/metrics": "", "/admin/keys": "",
+		"/admin/spaces": "", "/admin/audit": "",
 	} {
 		call("GET "+path, id, nil, 200)
 	}
 	call("DELETE /admin/keys/{id}", key, nil, 200)
+	call("DELETE /admin/spaces/{id}", "acme", nil, 200)
 	call("DELETE /admin/facts/{id}", fact, nil, 200)
 	call("POST /admin/facts/cleanup", "", wire.Obj{"dry_run": true}, 200)
 	call("POST /claws/{id}/heartbeat", claw, nil, 200)

@@ -22,7 +22,10 @@ type Subscriber struct {
 	// Worker says that tasks are assigned to it. It hears of no other task.
 	Worker bool `cbor:"6,keyasint,omitempty"`
 	// OmitZero says that its events may leave out fields that are zero.
-	OmitZero bool `cbor:"7,keyasint,omitempty"`
+	OmitZero bool   `cbor:"7,keyasint,omitempty"`
+	Space    string `cbor:"8,keyasint,omitempty"`
+	// Until is when its key expires, or zero.
+	Until rules.Time `cbor:"9,keyasint,omitempty"`
 }
 
 // A term is something that subscribers are found by.
@@ -41,7 +44,7 @@ const (
 	typePrefix // observers have the empty one
 )
 
-// Audience is a set of subscribers. It is safe for concurrent use, and its zero value is empty.
+// Audience is the subscribers of one space. It is safe for concurrent use, and its zero value is empty.
 type Audience struct {
 	mu       sync.RWMutex
 	bySocket map[string]*Subscriber

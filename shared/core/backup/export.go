@@ -15,27 +15,43 @@ import (
 	"factbus/shared/support/pause"
 )
 
-// Export writes the whole bus as JSON Lines: as it was at one instant, if the store can show that.
+// Export writes all that an admin manages as JSON Lines: the bus with its spaces, or one space.
+// It is as it was at one instant, if the store can show that.
 //
 // Otherwise it writes the facts that were there at the start, each as it is when read, and keeps them consistent.
 // A resolved task comes with its results, and no join is further on than its inputs.
 func Export(ctx context.Context, admin bus.Admin, w io.Writer) error {
-	db := admin.Records()
+	return export(ctx, admin.Records(), w)
+}
+
+// ExportSpace is Export for one space. Imported, that is a bus of its own, on which its keys go on working.
+func ExportSpace(ctx context.Context, owner bus.Owner, name string, w io.Writer) error {
+	db, err := owner.RecordsOf(ctx, name)
+	if err != nil {
+		return err
+	}
+	return export(ctx, db, w)
+}
+
+func export(ctx context.Context, db *records.DB, w io.Writer) error {
 	e := exporter{db: db, ctx: ctx, out: bufio.NewWriterSize(w, 64<<10), newest: int64(records.Never)}
-	if snapshotter, ok := db.Store.(store.Snapshotter); ok {
-		frozen, release, err := snapshotter.Snapshot(ctx)
-		if err != nil {
-			return err
-		}
+	switch frozen, release, err := db.Snapshot(ctx); {
+	case err != nil:
+		return err
+	case frozen != nil:
 		defer release()
-		e.db = db.On(frozen)
-	} else {
+		e.db = frozen
+	default:
 		e.newest = db.NextSequence(db.Clock().Now)
 		if err := pause.For(ctx, db.Store.Traits().IndexLag); err != nil {
 			return err
 		}
 	}
-	for _, part := range []func() error{e.writeHeader, e.writeRecords, e.writeFacts, e.writeJoins, e.writeEnd} {
+	return inTurn(e.writeHeader, e.writeContents, e.writeSpaces, e.writeEnd)
+}
+
+func inTurn(parts ...func() error) error {
+	for _, part := range parts {
 		if err := part(); err != nil {
 			return err
 		}
@@ -71,17 +87,50 @@ func (e *exporter) writeHeader() error {
 	return e.write(line{Start: &header{Format: records.Format, Secret: e.db.Secret, ID: rules.NewID(), Uptime: t.Uptime}})
 }
 
-func (e *exporter) writeRecords() error {
-	err := records.Visit(e.ctx, e.db, records.Keys, func(_ string, key *rules.Key) error { return e.write(line{Key: key}) }, records.Catalog(records.Keys))
-	if err != nil {
-		return err
+func (e *exporter) writeContents() error {
+	e.linked = nil
+	return inTurn(e.writeKeys, e.writeRecords, e.writeFacts, e.writeJoins)
+}
+
+// writeSpaces follows the default space's contents with each other space and its own.
+func (e *exporter) writeSpaces() error {
+	if e.db.Space() != "" {
+		return nil
 	}
-	err = records.Visit(e.ctx, e.db, records.Schemas, func(name string, r *protocol.SchemaRequest) error {
+	spaces, err := e.db.Spaces(e.ctx)
+	for i := 0; i < len(spaces) && err == nil; i++ {
+		e.db = e.db.In(spaces[i].ID)
+		err = inTurn(func() error { return e.write(line{Space: spaces[i]}) }, e.writeContents)
+	}
+	return err
+}
+
+func (e *exporter) writeKeys() error {
+	keys, err := e.db.Keys(e.ctx)
+	for i := 0; i < len(keys) && err == nil; i++ {
+		err = e.write(line{Key: keys[i]})
+	}
+	return err
+}
+
+// writeAll writes each record of a family that lists them all.
+func writeAll[T any](e *exporter, family records.Family, lineOf func(*T) line) func() error {
+	return func() error {
+		return records.Visit(e.ctx, e.db, family, func(_ string, record *T) error { return e.write(lineOf(record)) }, records.Catalog(family))
+	}
+}
+
+func (e *exporter) writeRecords() error {
+	err := records.Visit(e.ctx, e.db, records.Schemas, func(name string, r *protocol.SchemaRequest) error {
 		factType, _ := records.SplitSchemaName(name)
 		return e.write(line{Schema: &exportedSchema{factType, *r}})
 	}, records.Catalog(records.Schemas))
 	if err == nil {
-		err = records.Visit(e.ctx, e.db, records.Limits, func(_ string, l *rules.Limit) error { return e.write(line{Limit: l}) }, records.Catalog(records.Limits))
+		err = inTurn(
+			writeAll(e, records.Limits, func(l *rules.Limit) line { return line{Limit: l} }),
+			writeAll(e, records.Isolations, func(i *rules.Isolation) line { return line{Isolation: i} }),
+			writeAll(e, records.Acts, func(a *protocol.Act) line { return line{Act: a} }),
+		)
 	}
 	// A claw that changes state moves between partitions, and could slip past one walk. So a second follows.
 	written := map[string]bool{}

@@ -13,12 +13,16 @@ import (
 
 // A line of an export has one of these fields. What the bus can work out again, such as slots and queues, is left out.
 type line struct {
-	Start  *header         `json:"factbus,omitzero"`
-	Key    *rules.Key      `json:"key,omitzero"`
-	Schema *exportedSchema `json:"schema,omitzero"`
-	Claw   *rules.Claw     `json:"claw,omitzero"`
-	Fact   *rules.Fact     `json:"fact,omitzero"`
-	Limit  *rules.Limit    `json:"limit,omitzero"`
+	Start     *header          `json:"factbus,omitzero"`
+	Key       *rules.Key       `json:"key,omitzero"`
+	Schema    *exportedSchema  `json:"schema,omitzero"`
+	Claw      *rules.Claw      `json:"claw,omitzero"`
+	Fact      *rules.Fact      `json:"fact,omitzero"`
+	Limit     *rules.Limit     `json:"limit,omitzero"`
+	Isolation *rules.Isolation `json:"isolation,omitzero"`
+	Act       *protocol.Act    `json:"act,omitzero"`
+	// Space holds all the lines after it, up to the next. Those before the first are the default space's.
+	Space *rules.Space `json:"space,omitzero"`
 	// Attempts go with a fact.
 	Attempts rules.Attempts `json:"attempts,omitzero"`
 	End      *Counts        `json:"end,omitzero"` // so that a file which was cut short is known for one
@@ -43,6 +47,7 @@ type Counts struct {
 	Claws   int `json:"claws"`
 	Facts   int `json:"facts"`
 	Limits  int `json:"limits,omitzero"`
+	Spaces  int `json:"spaces,omitzero"`
 }
 
 func (c *Counts) add(l line) {
@@ -53,6 +58,8 @@ func (c *Counts) add(l line) {
 		c.Schemas++
 	case l.Limit != nil:
 		c.Limits++
+	case l.Space != nil:
+		c.Spaces++
 	case l.Claw != nil:
 		c.Claws++
 	case l.Fact != nil:

@@ -25,7 +25,7 @@ const (
 
 // Import reads an export into a bus that has no facts or claws. If it is cut short, running it again goes on from there.
 func Import(ctx context.Context, admin bus.Admin, r io.Reader) (Counts, error) {
-	in := importer{db: admin.Records(), ctx: ctx}
+	in := importer{db: admin.Records(), ctx: ctx, space: new(rules.Space)}
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, longestLine)
 	number := 0
@@ -54,7 +54,8 @@ func Import(ctx context.Context, admin bus.Admin, r io.Reader) (Counts, error) {
 type importer struct {
 	db       *records.DB
 	ctx      context.Context
-	header   *header // nil until the first line is read
+	space    *rules.Space // that the lines are in
+	header   *header      // nil until the first line is read
 	ended    bool
 	counts   Counts
 	checksum checksum
@@ -88,8 +89,13 @@ func (in *importer) take(text []byte) error {
 		return in.flush(in.finish)
 	}
 	writes, err := checkLine(l)
-	if err == nil && in.writes+writes >= store.MaxWrites {
+	if err == nil && (in.writes+writes >= store.MaxWrites || l.Space != nil) {
 		err = in.flush(func(*records.Tx) {})
+	}
+	if l.Space != nil {
+		in.space, in.db = l.Space, in.db.In(l.Space.ID)
+	} else if l.Key != nil {
+		in.space.Admit(l.Key)
 	}
 	if err == nil {
 		in.noteTimeOf(l)
@@ -124,6 +130,12 @@ func checkLine(l line) (writes int, err error) {
 		return 2, l.Key.CheckImported()
 	case l.Claw != nil:
 		return 2, l.Claw.CheckImported()
+	case l.Space != nil:
+		return 1, l.Space.Check()
+	case l.Isolation != nil:
+		return 1, l.Isolation.CheckImported()
+	case l.Act != nil:
+		return 1, rules.CheckImportedAct(l.Act)
 	case l.Limit != nil:
 		return 1, l.Limit.Check()
 	case l.Schema != nil:
@@ -137,7 +149,7 @@ func checkLine(l line) (writes int, err error) {
 		}
 		return 10 + 2*len(l.Fact.After), nil
 	}
-	return 0, errors.New("this is not a key, schema, limit, claw or fact")
+	return 0, errors.New("this is not a key, schema, limit, claw, fact or other record of factbus")
 }
 
 // start adopts the export's secret, and marks the store until the import ends.
@@ -153,9 +165,13 @@ func (in *importer) start() error {
 	if err != nil {
 		return err
 	}
+	spaces, err := in.db.Spaces(in.ctx)
+	if err != nil {
+		return err
+	}
 	return in.db.Run(in.ctx, func(t *records.Tx) error {
 		switch m := records.Load[records.Meta](t, records.MetaKey); {
-		case used == 0 || m == nil:
+		case used+len(spaces) == 0 || m == nil:
 		case !m.Importing:
 			return errors.New("this bus already has facts or claws; import into a new folder or table")
 		case !bytes.Equal(m.Secret, from.Secret) || m.ImportID != from.ID:
@@ -181,7 +197,7 @@ func (in *importer) noteTimeOf(l line) {
 func (in *importer) finish(t *records.Tx) {
 	t.Fetch(records.MetaKey, records.UptimeKey)
 	t.Put(records.UptimeKey, &in.header.Uptime)
-	t.Put(records.MetaKey, &records.Meta{Format: records.Format, Secret: t.Secret})
+	t.Put(records.MetaKey, &records.Meta{Format: records.Format, Secret: in.header.Secret})
 }
 
 func (in *importer) flush(also func(*records.Tx)) error {

@@ -11,6 +11,12 @@ func restore(t *records.Tx, l line) error {
 	switch {
 	case l.Key != nil:
 		t.AddKey(l.Key)
+	case l.Space != nil && t.SpaceNamed(l.Space.Name) == nil:
+		t.SaveSpace(l.Space)
+	case l.Isolation != nil:
+		t.SaveIsolation(l.Isolation)
+	case l.Act != nil:
+		t.AddAct(l.Act)
 	case l.Schema != nil:
 		return t.AddSchema(l.Schema.Type, &l.Schema.SchemaRequest)
 	case l.Limit != nil && len(t.Limits([]string{l.Limit.Capability})) == 0:

@@ -9,13 +9,12 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 
-	"factbus/shared/core/audience"
 	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
@@ -51,18 +50,24 @@ type Config struct {
 	Log *slog.Logger     // slog.Default() if nil
 }
 
-// Bus is safe for concurrent use. It starts no goroutine that outlives a call.
+// Bus is a view of one space. It is safe for concurrent use, and starts no goroutine that outlives a call.
 type Bus struct {
 	*process
+	*space
 	db      *records.DB
 	sockets Sockets
 	// inBatch says that nothing may be sent before the batch's one sync.
 	inBatch bool
+
+	key   *rules.Key // of the request that this view serves, if any
+	tasks []string   // that the request is made for
 }
 
 // WithSockets returns the bus with another view of the same sockets.
 func (b *Bus) WithSockets(view Sockets) *Bus {
-	return &Bus{process: b.process, db: b.db, sockets: view}
+	with := *b
+	with.sockets = view
+	return &with
 }
 
 // process is what all the views of a bus share.
@@ -71,17 +76,15 @@ type process struct {
 	policy rules.Policy
 	log    *slog.Logger
 
-	schemas   *lru.Cache[store.Key, *knownSchema] // a version never changes
-	limiters  *lru.Cache[string, *rate.Limiter]
+	schemas   *lru.Cache[scoped, *knownSchema] // a version never changes
+	limiters  *lru.Cache[scoped, *rate.Limiter]
 	announced *lru.Cache[bodyID, *rules.Body]
-	turns     *lru.Cache[string, int64] // when each group was last served
-	waiters   waiters
-	lineup    audience.Lineup
-
-	revisited atomic.Int64 // when the sweeper last did so
+	turns     *lru.Cache[scoped, int64] // when each group was last served
+	spaces    sync.Map                  // of *space, by id
+	stopped   chan struct{}
 }
 
-// Open prepares an empty store, or checks that this build can read a used one.
+// Open prepares an empty store, or checks that this build can read a used one. It returns the default space.
 func Open(ctx context.Context, config Config) (*Bus, error) {
 	if config.Now == nil {
 		config.Now = time.Now
@@ -91,19 +94,20 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 		policy: config.Policy,
 		log:    cmp.Or(config.Log, slog.Default()),
 
-		schemas:   newCache[store.Key, *knownSchema](1000),
+		schemas:   newCache[scoped, *knownSchema](1000),
 		announced: newCache[bodyID, *rules.Body](512), // 48 MB at most
-		turns:     newCache[string, int64](100_000),
-		limiters:  newCache[string, *rate.Limiter](100_000),
+		turns:     newCache[scoped, int64](100_000),
+		limiters:  newCache[scoped, *rate.Limiter](100_000),
 
-		waiters: waiters{byFact: map[string]map[*waiter]struct{}{}, stopped: make(chan struct{})},
+		stopped: make(chan struct{}),
 	}}
 	var err error
 	b.db, err = records.Open(ctx, records.Config{
 		Store: config.Store, Now: config.Now, Log: b.log, KeepClaws: config.Policy.KeepClaws, DownAfter: config.DownAfter, Moved: b.observe,
 		StartAhead: config.StartAhead,
 	})
-	if err == nil && config.Restarted {
+	b.space = &space{records: b.db}
+	if b.spaces.Store("", b.space); err == nil && config.Restarted {
 		err = b.db.Restart(ctx)
 	}
 	return b, err

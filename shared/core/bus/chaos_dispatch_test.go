@@ -38,7 +38,7 @@ func (a actor) work(worker *claw) error {
 
 // dropSockets closes them without a word to the bus, so that its next assignment is undelivered.
 func (a actor) dropSockets(worker *claw) error {
-	for _, s := range a.inbox.audience.Of(worker.ClawID) {
+	for _, s := range a.inbox.audience.In("").Of(worker.ClawID) {
 		a.inbox.closed.Store(s.Socket, true)
 	}
 	return nil
@@ -74,7 +74,7 @@ func (c *chaos) checkClaims() {
 // checkAssignments makes sure that no attempt was sent to two workers.
 func (c *chaos) checkAssignments() {
 	sentTo := map[string]string{}
-	for _, s := range c.inbox.audience.All() {
+	for _, s := range c.inbox.audience.In("").All() {
 		for _, e := range c.inbox.take(s.Socket, protocol.FactAssigned) {
 			attempt := fmt.Sprint(e.Fact.ID, "/", e.Fact.Attempt)
 			if first := sentTo[attempt]; first != "" && first != s.Claw || *e.Fact.ClaimedBy != s.Claw {

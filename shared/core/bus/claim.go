@@ -31,6 +31,9 @@ func (t *tx) work(who protocol.Credentials, id, verb string, do step, alsoRead .
 	if err != nil {
 		return nil, err
 	}
+	if err := t.checkMayWorkOn(id); err != nil {
+		return nil, err
+	}
 	return t.workAs(claw, id, verb, do)
 }
 
@@ -55,13 +58,13 @@ func (t *tx) workAs(claw *rules.Claw, id, verb string, do step) (*rules.Head, er
 }
 
 // Claim gives a fact to a claw. Of racing claims exactly one wins.
-func (a Agent) Claim(ctx context.Context, id string, r protocol.ClaimRequest) (protocol.Receipt, error) {
+func (wk Worker) Claim(ctx context.Context, id string, r protocol.ClaimRequest) (protocol.Receipt, error) {
 	if err := rules.CheckLease(r.LeaseSeconds); err != nil {
 		return protocol.Receipt{}, err
 	}
 	var heldBefore bool
 	var own ownClaim
-	receipt, err := a.bus.work(ctx, r.Credentials, id, "claim", func(t *tx, claw *rules.Claw, h *rules.Head) error {
+	receipt, err := wk.bus.work(ctx, r.Credentials, id, "claim", func(t *tx, claw *rules.Claw, h *rules.Head) error {
 		if err := claw.CheckStanding(t.Clock); err != nil {
 			return err
 		}
@@ -69,7 +72,7 @@ func (a Agent) Claim(ctx context.Context, id string, r protocol.ClaimRequest) (p
 		if heldBefore = h.HeldBy() == claw.ID && !own.is(h, claw); h.HeldBy() == claw.ID {
 			return nil
 		}
-		return t.claim(claw, h, claimTerms{lease: t.policy.LeaseFor(r.LeaseSeconds)}, &own)
+		return t.claim(claw, h, claimTerms{key: t.key.Named(), lease: t.policy.LeaseFor(r.LeaseSeconds)}, &own)
 	})
 	receipt.AlreadyHeld = heldBefore
 	return receipt, err
@@ -77,6 +80,7 @@ func (a Agent) Claim(ctx context.Context, id string, r protocol.ClaimRequest) (p
 
 // claimTerms are what differs between the ways of claiming.
 type claimTerms struct {
+	key   protocol.KeyName
 	lease float64
 	// assigned is set if the bus chose the claw. Only then may a parent that waits lend its slot.
 	assigned   bool
@@ -98,7 +102,7 @@ func (t *tx) claim(claw *rules.Claw, h *rules.Head, terms claimTerms, own *ownCl
 	if terms.assigned && t.isKeptForPlugin(h) {
 		return errNotThisTask
 	}
-	if err := t.checkSpaceToClaim(h); err != nil {
+	if err := t.checkRoomToClaim(h); err != nil {
 		return err
 	}
 	slots := t.Slots(claw.ID)
@@ -123,6 +127,7 @@ func (t *tx) claim(claw *rules.Claw, h *rules.Head, terms claimTerms, own *ownCl
 		}
 	}
 	h.Claim(claw.ID, terms.lease, start, t.Now)
+	h.HolderKey = terms.key
 	t.CountClaim(h)
 	own.madeAt = t.Now
 	return nil

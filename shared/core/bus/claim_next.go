@@ -14,7 +14,7 @@ import (
 )
 
 // Next claims the exclusive fact whose turn it is, of those that match the claw's filter. It returns nil if none comes within the wait.
-func (a Agent) Next(ctx context.Context, r protocol.NextRequest) (fact *protocol.Fact, err error) {
+func (wk Worker) Next(ctx context.Context, r protocol.NextRequest) (fact *protocol.Fact, err error) {
 	if err := rules.CheckLease(r.LeaseSeconds); err != nil {
 		return nil, err
 	}
@@ -22,7 +22,7 @@ func (a Agent) Next(ctx context.Context, r protocol.NextRequest) (fact *protocol
 		return nil, err
 	}
 	var rest time.Duration
-	poller, err := transact(ctx, a.bus, func(t *tx) (none rules.Candidate, _ error) {
+	poller, err := transact(ctx, wk.bus, func(t *tx) (none rules.Candidate, _ error) {
 		claw, err := t.authenticate(r.Credentials, records.Slots.Key(r.ClawID))
 		if err != nil {
 			return none, err
@@ -43,8 +43,8 @@ func (a Agent) Next(ctx context.Context, r protocol.NextRequest) (fact *protocol
 		}
 	}
 	w := &waiter{filter: poller.Filter, claims: true}
-	err = a.bus.wait(ctx, r.WaitSeconds-rest.Seconds(), w, func() (done bool, err error) {
-		fact, w.lookAgainIn, err = a.bus.claimFirst(ctx, poller, r.ClaimRequest)
+	err = wk.bus.wait(ctx, r.WaitSeconds-rest.Seconds(), w, func() (done bool, err error) {
+		fact, w.lookAgainIn, err = wk.bus.claimFirst(ctx, poller, r.ClaimRequest)
 		if fact != nil && w.wokeBy.Head != nil && w.wokeBy.ID == fact.ID {
 			w.wokeBy = rules.Fact{}
 		}
@@ -83,7 +83,7 @@ func (b *Bus) claimWaiting(ctx context.Context, f rules.Fact, r protocol.ClaimRe
 			case h.HeldBy() == claw.ID:
 				return refusal.New(refusal.Taken, "you already hold fact %s", h.ID)
 			}
-			return t.claim(claw, h, claimTerms{lease: t.policy.LeaseFor(r.LeaseSeconds)}, &own)
+			return t.claim(claw, h, claimTerms{key: t.key.Named(), lease: t.policy.LeaseFor(r.LeaseSeconds)}, &own)
 		})
 		if err != nil {
 			return nil, err

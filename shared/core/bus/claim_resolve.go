@@ -2,6 +2,7 @@ package bus
 
 import (
 	"context"
+	"slices"
 
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
@@ -9,12 +10,12 @@ import (
 )
 
 // Resolve finishes a fact and publishes its results, together or not at all. A worker may ask for its next task in the answer.
-func (a Agent) Resolve(ctx context.Context, id string, r protocol.ResolveRequest) (protocol.Receipt, error) {
+func (wk Worker) Resolve(ctx context.Context, id string, r protocol.ResolveRequest) (protocol.Receipt, error) {
 	if !r.WantsNext {
-		receipt, _, err := a.bus.resolve(ctx, id, r)
+		receipt, _, err := wk.bus.resolve(ctx, id, r)
 		return receipt, err
 	}
-	unsynced := a.bus.unsynced() // so that the next claim shares the resolve's sync
+	unsynced := wk.bus.unsynced() // so that the next claim shares the resolve's sync
 	receipt, isRepeat, err := unsynced.resolve(ctx, id, r)
 	if err == nil {
 		var nextErr error
@@ -24,18 +25,18 @@ func (a Agent) Resolve(ctx context.Context, id string, r protocol.ResolveRequest
 		if receipt.Next == nil && nextErr == nil {
 			var next *assignment
 			next, nextErr = unsynced.assignNext(ctx, r.ClawID, id)
-			receipt.Next = next.show(a.bus.db.Clock())
+			receipt.Next = next.show(wk.bus.db.Clock())
 		}
-		a.bus.Report(ctx, "a worker's next task is left to the sweeper", nextErr)
+		wk.bus.Report(ctx, "a worker's next task is left to the sweeper", nextErr)
 	}
-	if syncErr := a.bus.db.Durable(ctx); syncErr != nil {
+	if syncErr := wk.bus.db.Durable(ctx); syncErr != nil {
 		return protocol.Receipt{}, syncErr
 	}
 	return receipt, err
 }
 
 func (b *Bus) resolve(ctx context.Context, id string, r protocol.ResolveRequest) (_ protocol.Receipt, isRepeat bool, _ error) {
-	drafts, err := rules.CheckResults(r.Results, r.ClawID, id)
+	drafts, err := rules.CheckResults(r.Results, r.ClawID, b.key, id)
 	if err != nil {
 		return protocol.Receipt{}, false, err
 	}
@@ -44,13 +45,17 @@ func (b *Bus) resolve(ctx context.Context, id string, r protocol.ResolveRequest)
 		needed = append(needed, draftKeys(d, id)...)
 	}
 	receipt, err := b.work(ctx, r.Credentials, id, "resolve", func(t *tx, claw *rules.Claw, h *rules.Head) (err error) {
+		sight := t.sight(id) // while the task is still held
 		if isRepeat, err = h.Resolve(r.Hold, len(drafts), t.Now); err != nil {
 			return err
 		}
 		if isRepeat {
 			return h.CheckRepeatedResults(drafts, t.Results(h))
 		}
-		if err := t.acceptResults(claw, h, drafts); err != nil {
+		if h.Mode == protocol.Broadcast {
+			h.HolderKey = t.key.Named()
+		}
+		if err := t.acceptResults(claw, h, sight, slices.Clone(drafts)); err != nil {
 			return err
 		}
 		slots := t.Slots(claw.ID)
@@ -62,9 +67,12 @@ func (b *Bus) resolve(ctx context.Context, id string, r protocol.ResolveRequest)
 	return receipt, isRepeat, err
 }
 
-func (t *tx) acceptResults(claw *rules.Claw, task *rules.Head, drafts []rules.Draft) error {
-	for i, d := range drafts { // before anything is staged, since a penalty makes what is staged stand
-		if err := t.checkSchema(claw, d); err != nil {
+func (t *tx) acceptResults(claw *rules.Claw, task *rules.Head, sight rules.Sight, drafts []rules.Draft) (err error) {
+	for i := range drafts { // before anything is staged, since a penalty makes what is staged stand
+		if drafts[i], err = t.narrow(drafts[i], sight, task); err == nil {
+			err = t.checkSchema(claw, drafts[i])
+		}
+		if err != nil {
 			return rules.InResult(i, err)
 		}
 	}

@@ -11,6 +11,9 @@ import (
 func (t *tx) authenticate(who protocol.Credentials, alsoRead ...store.Key) (*rules.Claw, error) {
 	t.Fetch(append(alsoRead, records.Claws.Key(who.ClawID))...)
 	c := t.Claw(who.ClawID)
+	if c != nil && !t.key.HasClaw(c) {
+		c = nil
+	}
 	if err := c.CheckToken(who.Token); err != nil {
 		return nil, err
 	}
@@ -28,7 +31,9 @@ func (t *tx) touch(c *rules.Claw) {
 // penalise raises the error count of a claw, which may be gone, in the commit of its fault. So a fault counts once.
 func (t *tx) penalise(c *rules.Claw, penalty int) {
 	if c != nil {
-		c.Penalise(penalty, t.Now)
+		if c.Penalise(penalty, t.Now); c.Overflowed {
+			t.SaveIsolation(c.Isolation(t.Isolation(c), t.Now))
+		}
 		t.SaveClaw(c)
 	}
 }

@@ -9,20 +9,20 @@ import (
 )
 
 // Disconnect retires a claw and hands back its claims.
-func (a Agent) Disconnect(ctx context.Context, who protocol.Credentials) (protocol.ClawStatus, error) {
-	status, err := transact(ctx, a.bus, func(t *tx) (protocol.ClawStatus, error) {
-		c, err := t.authenticate(who)
+func (c Caller) Disconnect(ctx context.Context, who protocol.Credentials) (protocol.ClawStatus, error) {
+	status, err := transact(ctx, c.bus, func(t *tx) (protocol.ClawStatus, error) {
+		claw, err := t.authenticate(who)
 		if err != nil {
 			return protocol.ClawStatus{}, err
 		}
-		c.Retired = true
-		t.SaveClaw(c)
-		return c.Status(t.Clock), nil
+		claw.Retired = true
+		t.SaveClaw(claw)
+		return claw.Status(t.Clock), nil
 	})
 	if err != nil {
 		return status, err
 	}
-	return status, a.bus.removeClaw(ctx, who.ClawID)
+	return status, c.bus.removeClaw(ctx, who.ClawID)
 }
 
 // removeClaw releases what a retired claw holds, which may be more than one commit takes, and then deletes it.

@@ -11,28 +11,27 @@ import (
 
 // Lasting returns the claw that a name stands for under the request's key, and registers it if it is new.
 // It serves callers that keep no token. What the request declares replaces what the claw declared before.
-func (a Agent) Lasting(ctx context.Context, r protocol.ConnectRequest) (protocol.Credentials, error) {
-	c, err := a.lasting(ctx, r, new(rules.Cursor))
-	return protocol.Credentials{ClawID: c.ClawID, Token: c.Token}, err
+func (c Caller) Lasting(ctx context.Context, r protocol.ConnectRequest) (protocol.Credentials, error) {
+	connection, err := c.lasting(ctx, r, new(rules.Cursor))
+	return protocol.Credentials{ClawID: connection.ClawID, Token: connection.Token}, err
 }
 
-func (a Agent) lasting(ctx context.Context, r protocol.ConnectRequest, cursor *rules.Cursor) (none protocol.Connection, _ error) {
-	owner := a.identity.KeyID
+func (c Caller) lasting(ctx context.Context, r protocol.ConnectRequest, cursor *rules.Cursor) (none protocol.Connection, _ error) {
+	owner := c.bus.key.ID
 	if cursor == nil { // so that it never shares a name with a claw that senses
 		owner += "/connect"
 	}
-	who := rules.LastingCredentials(a.bus.db.Secret, owner, r.Name)
-	return transact(ctx, a.bus, func(t *tx) (protocol.Connection, error) {
-		declared, err := rules.NewClaw(r, who.ClawID, who.Token, t.Now)
+	who := rules.LastingCredentials(c.bus.db.Secret, owner, r.Name)
+	return transact(ctx, c.bus, func(t *tx) (protocol.Connection, error) {
+		declared, err := rules.NewClaw(r, t.key, who.ClawID, who.Token, t.Now)
 		if err != nil {
 			return none, err
 		}
 		known := t.Claw(who.ClawID)
 		switch {
 		case known == nil:
-			known, declared.Cursor, declared.KeyID = declared, cursor, a.identity.KeyID
-			known.Touch(t.config.SeenEvery, t.Now)
-			t.Register(known)
+			known, declared.Cursor = declared, cursor
+			t.register(known)
 		case known.Retired:
 			return none, refusal.New(refusal.Unavailable, "this name's claw has retired and is being removed; try again shortly").After(time.Second)
 		default:

@@ -12,18 +12,18 @@ import (
 // As the disk fills up, the bus first takes no new work and then starts none.
 // What is left is for the work that runs: its renewals, its subtasks and its results.
 
-func (t *tx) checkSpaceToPublish(d rules.Draft) error {
-	if t.Store.Space() >= store.Low && !t.isRunning(d.ParentID) {
+func (t *tx) checkRoomToPublish(d rules.Draft) error {
+	if t.Store.Room() >= store.Low && !t.isRunning(d.ParentID) {
 		return diskFull("it takes no new work")
 	}
 	return nil
 }
 
-var errNoSpaceToStart = diskFull("it starts no more work")
+var errNoRoomToStart = diskFull("it starts no more work")
 
-func (t *tx) checkSpaceToClaim(h *rules.Head) error {
-	if h.State == protocol.Published && t.Store.Space() >= store.Scarce && !t.isRunning(h.Parent) {
-		return errNoSpaceToStart
+func (t *tx) checkRoomToClaim(h *rules.Head) error {
+	if h.State == protocol.Published && t.Store.Room() >= store.Scarce && !t.isRunning(h.Parent) {
+		return errNoRoomToStart
 	}
 	return nil
 }

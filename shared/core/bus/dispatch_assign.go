@@ -36,7 +36,7 @@ func (b *Bus) assign(ctx context.Context, f rules.Fact, worker, after string) (*
 	return transact(ctx, b, func(t *tx) (*assignment, error) {
 		t.Fetch(append(records.KeysOf(records.Limits, f.Needs), records.Claws.Key(worker), records.Slots.Key(worker), records.Heads.Key(f.ID))...)
 		claw := t.Claw(worker)
-		if claw == nil || claw.WorkSocket == "" {
+		if claw == nil || !claw.TakesAssignments(t.Now) {
 			return nil, noRoom{}
 		}
 		h, err := t.workAs(claw, f.ID, "claim", func(t *tx, claw *rules.Claw, h *rules.Head) error {
@@ -46,7 +46,7 @@ func (b *Bus) assign(ctx context.Context, f rules.Fact, worker, after string) (*
 			case h.HeldBy() == claw.ID, h.Sequence != f.Sequence:
 				return refusal.New(refusal.Taken, "fact %s has moved on", h.ID)
 			}
-			err := t.claim(claw, h, claimTerms{lease: claw.WorkLease, assigned: true, startAhead: t.config.StartAhead}, &own)
+			err := t.claim(claw, h, claimTerms{key: claw.WorkKey, lease: claw.WorkLease, assigned: true, startAhead: t.config.StartAhead}, &own)
 			if err == nil {
 				h.AssignedTo, h.AssignedAfter = claw.WorkSocket, after
 			}

@@ -18,6 +18,7 @@ func (a Admin) SetLimit(ctx context.Context, capability string, r protocol.Limit
 		if err := limit.Set(r); err != nil {
 			return nil, err
 		}
+		t.audit("set_limit", capability, r)
 		if !limit.IsLifted() {
 			t.SaveLimit(limit)
 		} else if len(stored) > 0 {

@@ -43,7 +43,7 @@ func (b *Bus) choose(ctx context.Context, filter *rules.Filter, queues []records
 		case passOver != nil:
 			queues = slices.DeleteFunc(queues, passOver)
 		case f.Head != nil:
-			b.turns.Add(group, b.db.NextSequence(b.db.Clock().Now))
+			b.turns.Add(b.scoped(group), b.db.NextSequence(b.db.Clock().Now))
 			return true, nil
 		default:
 			queues = queues[size:]
@@ -59,7 +59,7 @@ func (b *Bus) sortByTurn(queues []records.ListedQueue) {
 	}
 	served := map[string]int64{}
 	for _, q := range queues {
-		last, _ := b.turns.Peek(q.Group)
+		last, _ := b.turns.Peek(b.scoped(q.Group))
 		served[q.Group] = cmp.Or(last, -rand.Int64())
 	}
 	slices.SortFunc(queues, func(x, y records.ListedQueue) int { return cmp.Compare(served[x.Group], served[y.Group]) })
@@ -105,7 +105,7 @@ func queuesStoppedBy(err error, f rules.Fact) func(records.ListedQueue) bool {
 	if limited, ok := errors.AsType[*rules.Limited](err); ok {
 		return stops(func(q records.ListedQueue) bool { return limited.AlsoStops(q.Queue, f.Head) })
 	}
-	if errors.Is(err, errNotThisQueue) || errors.Is(err, errNoSpaceToStart) {
+	if errors.Is(err, errNotThisQueue) || errors.Is(err, errNoRoomToStart) {
 		return stops(func(records.ListedQueue) bool { return false })
 	}
 	return nil
@@ -120,7 +120,7 @@ func (b *Bus) checkTurn(ctx context.Context, f rules.Fact, claw string) error {
 	if !f.HasFailed(claw) {
 		return nil
 	}
-	listeners, err := b.sockets.Audience(ctx)
+	listeners, err := b.audience(ctx)
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ import (
 // placeAtOnce assigns a task that is being published, if a worker is idle, so that the claim shares the publish's sync.
 // A task under a limit is left to placeTask, since others may be ahead of it.
 func (b *Bus) placeAtOnce(ctx context.Context, f rules.Fact) (made []*assignment) {
-	if listeners, err := b.sockets.Audience(ctx); err != nil || !listeners.HasWorkers() {
+	if listeners, err := b.audience(ctx); err != nil || !listeners.HasWorkers() {
 		return nil
 	}
 	if f.State != protocol.Published || f.Mode != protocol.Exclusive || len(b.begin(ctx).Limits(f.Needs)) > 0 {
@@ -121,7 +121,7 @@ func (b *Bus) workersFor(ctx context.Context, f rules.Fact) (iter.Seq2[string, a
 // so it stops after a few if the task's queue has a backlog: then all are busy, and each asks for more when it is done.
 func (b *Bus) anyWorkersFor(ctx context.Context, f rules.Fact, now rules.Time) (iter.Seq2[string, audience.Ticket], error) {
 	const few = 4
-	listeners, err := b.sockets.Audience(ctx)
+	listeners, err := b.audience(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -29,18 +29,18 @@ func (b *Bus) fillWorker(ctx context.Context, worker string) error {
 
 // FillAfterLag looks again for a new worker's tasks, where the sweeper would be a minute in coming.
 // A task may have been fanned out just before the worker came, and yet be missing from the index just after.
-func (b *Bus) FillAfterLag(ctx context.Context, worker string) error {
+func (b *Bus) FillAfterLag(ctx context.Context, worker *audience.Subscriber) error {
 	if err := pause.For(ctx, b.db.Store.Traits().IndexLag); err != nil {
 		return err
 	}
-	return b.fillWorker(ctx, worker)
+	return b.in(worker.Space).fillWorker(ctx, worker.Claw)
 }
 
 // assignNext claims for a worker the task whose turn it is. It returns nil if there is none, or no room.
 func (b *Bus) assignNext(ctx context.Context, worker, after string) (*assignment, error) {
 	t := b.beginList(ctx)
 	found := t.Workers([]string{worker})
-	if len(found) == 0 || found[0].Claw.WorkSocket == "" {
+	if len(found) == 0 || !found[0].Claw.TakesAssignments(t.Now) {
 		return nil, t.Err
 	}
 	filter, slots := found[0].Filter, found[0].Slots
@@ -74,7 +74,7 @@ func (b *Bus) lineUp(ctx context.Context, worker audience.Idle) bool {
 	if !b.config.HoldsSockets {
 		return false
 	}
-	listeners, err := b.sockets.Audience(ctx)
+	listeners, err := b.audience(ctx)
 	if err != nil || !slices.ContainsFunc(listeners.Of(worker.Claw), func(s *audience.Subscriber) bool { return s.Worker }) {
 		return false
 	}

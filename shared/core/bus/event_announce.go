@@ -3,6 +3,9 @@ package bus
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
+	"sync"
 
 	"factbus/shared/core/audience"
 	"factbus/shared/core/records"
@@ -14,7 +17,25 @@ import (
 // Announce turns changes into events, and returns the work that follows from them. It writes nothing.
 // Changes may come twice, and in any order across keys.
 func (b *Bus) Announce(ctx context.Context, changes []store.Change) (FollowUps, error) {
-	listeners, err := b.sockets.Audience(ctx)
+	bySpace := records.BySpace(changes)
+	if len(bySpace) == 1 {
+		for space, changes := range bySpace {
+			return b.in(space).announce(ctx, changes)
+		}
+	}
+	var mu sync.Mutex
+	all := FollowUps{}
+	return all, records.Each(slices.Collect(maps.Keys(bySpace)), func(space string) error {
+		followUps, err := b.in(space).announce(ctx, bySpace[space])
+		mu.Lock()
+		defer mu.Unlock()
+		maps.Copy(all, followUps)
+		return err
+	})
+}
+
+func (b *Bus) announce(ctx context.Context, changes []store.Change) (FollowUps, error) {
+	listeners, err := b.audience(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +71,10 @@ type announcement struct {
 	followUps  FollowUps
 }
 
+func (a *announcement) follow(kind followUpKind, id string) {
+	a.followUps[followUp{a.Space(), kind, id}] = struct{}{}
+}
+
 func (a *announcement) read(change store.Change) error {
 	if _, ok := records.Heads.ID(change.Key); ok && change.New != nil {
 		return a.readHead(change)
@@ -75,7 +100,7 @@ func (a *announcement) readLimit(capability string, change store.Change) error {
 	if err := errors.Join(oldErr, newErr); err != nil || !after.Eases(before) {
 		return err
 	}
-	a.followUps.add(placeInTurn, capability)
+	a.follow(placeInTurn, capability)
 	a.waiters.wakeClaimers()
 	return nil
 }
@@ -102,7 +127,7 @@ func (a *announcement) readClaw(id string, change store.Change) error {
 		return err
 	}
 	if before.State == protocol.Isolated {
-		a.followUps.add(fillSlots, id)
+		a.follow(fillSlots, id)
 	}
 	if before.State == "" || after.State == "" { // that a claw came or went is news only to watchers
 		subscribers = nil
@@ -139,19 +164,19 @@ func (a *announcement) mayBeHeard(h *rules.Head) bool {
 
 func (a *announcement) noteFollowUps(before, after *rules.Head) {
 	if after.NeedsPropagation() && !before.NeedsPropagation() {
-		a.followUps.add(propagate, after.ID)
+		a.follow(propagate, after.ID)
 	}
 	switch waits := after.State == protocol.Published && after.Mode == protocol.Exclusive && after.OfferedTo == ""; {
 	case waits && (a.hasWorkers || before.OfferedTo != ""):
-		a.followUps.add(placeTask, after.ID)
+		a.follow(placeTask, after.ID)
 	case !waits && a.Store.Traits().IndexLag == 0: // this feed is in order, so the task has found its worker already
-		delete(a.followUps, followUp{placeTask, after.ID})
+		delete(a.followUps, followUp{a.Space(), placeTask, after.ID})
 	}
 	for _, claw := range rules.SlotsTouched(before, after) {
 		hasLooked := after.State == protocol.Resolved && after.AskedForNext
 		freed := claw != after.HeldBy() && claw != after.OfferedTo && !hasLooked
 		if (freed || after.HasSubtasks != before.HasSubtasks) && len(a.listeners.Of(claw)) > 0 {
-			a.followUps.add(fillSlots, claw)
+			a.follow(fillSlots, claw)
 		}
 	}
 }

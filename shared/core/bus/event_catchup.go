@@ -18,7 +18,7 @@ import (
 // Where indexes lag, a fact can be fanned out just before the subscribe and yet be missing
 // from the index just after. So there it looks a second time, and takes that long to return.
 func (b *Bus) CatchUp(ctx context.Context, s *audience.Subscriber) error {
-	if s.Worker {
+	if b = b.in(s.Space); s.Worker {
 		return errors.Join(b.resend(ctx, s), b.fillWorker(ctx, s.Claw))
 	}
 	if err := b.resendOffers(ctx, s); err != nil {
@@ -32,7 +32,7 @@ func (b *Bus) CatchUp(ctx context.Context, s *audience.Subscriber) error {
 		if err := pause.For(ctx, lag); err != nil {
 			return err
 		}
-		current, err := b.sockets.Audience(ctx)
+		current, err := b.audience(ctx)
 		for _, latest := range cmp.Or(current, new(audience.Audience)).Of(s.Claw) {
 			if latest.Socket == s.Socket { // its filter may have changed meanwhile
 				err = b.sendWaiting(ctx, latest, sent, s.Since)

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"factbus/shared/core/records"
 	"factbus/shared/store"
 	"factbus/shared/support/pause"
 )
@@ -48,7 +49,11 @@ func (b *Bus) announceOrHangUp(ctx context.Context, changes []store.Change) Foll
 		return followUps
 	}
 	b.Report(ctx, "events were dropped, so every socket is closed", err)
-	if listeners, err := b.sockets.Audience(ctx); err == nil && ctx.Err() == nil {
+	for space := range records.BySpace(changes) {
+		listeners, err := b.in(space).audience(ctx)
+		if err != nil || ctx.Err() != nil {
+			break
+		}
 		for _, s := range listeners.All() {
 			b.Report(ctx, "a socket could not be closed", b.sockets.Close(ctx, s.Socket))
 		}

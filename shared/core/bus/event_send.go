@@ -50,20 +50,20 @@ func (a *announcement) tellFacts() {
 
 // A bodyID has the sequence number because a fact's id may come again, with another body, once it has been removed.
 type bodyID struct {
-	fact     string
+	fact     scoped
 	sequence int64
 }
 
 // recallBody spares paying to read a task's body again for its claim and for its end.
 func (t *tx) recallBody(h *rules.Head) {
-	if body, ok := t.announced.Get(bodyID{h.ID, h.Sequence}); ok {
+	if body, ok := t.announced.Get(bodyID{t.scoped(h.ID), h.Sequence}); ok {
 		t.Recall(records.Bodies.Key(h.ID), body)
 	}
 }
 
 func (t *tx) rememberBody(f rules.Fact) {
 	if f.IsTask() && t.Store.Traits().Billed {
-		t.announced.Add(bodyID{f.ID, f.Sequence}, f.Body)
+		t.announced.Add(bodyID{t.scoped(f.ID), f.Sequence}, f.Body)
 	}
 }
 
@@ -73,7 +73,7 @@ func (a *announcement) tell(change rules.Change, n rules.Notice) {
 			return n.Type != protocol.FactDead || s.Claw != change.Before.HeldBy()
 		}
 		if n.Type == protocol.FactAvailable && change.After.OfferedTo == "" && a.policy.Paces(s.Claw, &s.Filter, change.After.Queue()) {
-			a.followUps.add(placeTask, change.After.ID)
+			a.follow(placeTask, change.After.ID)
 		}
 		return !change.Reaches(n, s.Claw, &s.Filter, a.policy, a.Now)
 	})
@@ -87,7 +87,7 @@ func (a *announcement) deliver(event protocol.Event, to []*audience.Subscriber) 
 	for _, omitZero := range []bool{false, true} {
 		var sockets []string
 		for _, s := range to {
-			if s.OmitZero == omitZero {
+			if s.OmitZero == omitZero && !rules.HasExpired(s.Until, a.Now) {
 				sockets = append(sockets, s.Socket)
 			}
 		}

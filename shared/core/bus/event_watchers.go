@@ -14,10 +14,9 @@ import (
 // owner returns the claw that a socket's path names. A watcher has a stand-in, which is never stored.
 func (t *tx) owner(id string) (*rules.Claw, error) {
 	if id != protocol.Watcher {
-		return t.Registered(id)
+		return t.registered(id)
 	}
-
-	return &rules.Claw{Filter: rules.WatchFilter()}, nil
+	return &rules.Claw{Filter: rules.WatchFilter()}, t.key.CheckRole(protocol.Reader)
 }
 
 // tellWatchers sends a fact's change to the watchers whose filters it concerns.

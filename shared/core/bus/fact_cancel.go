@@ -10,24 +10,30 @@ import (
 	"factbus/shared/protocol"
 )
 
-// Cancel kills a fact and its unfinished descendants, for its publisher or an admin. An admin needs no credentials.
-func (a Agent) Cancel(ctx context.Context, id string, who protocol.Credentials) (protocol.Receipt, error) {
-	h, err := transact(ctx, a.bus, func(t *tx) (*rules.Head, error) {
+// Cancel kills a fact and its unfinished descendants, for its publisher or an admin. An admin needs no credentials, nor does a narrow key for a fact of its own.
+func (c Caller) Cancel(ctx context.Context, id string, who protocol.Credentials) (protocol.Receipt, error) {
+	h, err := transact(ctx, c.bus, func(t *tx) (*rules.Head, error) {
 		t.Fetch(records.Heads.Key(id), records.Claws.Key(who.ClawID))
 		// On a bus without keys everyone is an admin, so there a claw that names itself acts as itself.
-		asAdmin := a.identity.Role == protocol.Admin && (a.identity.KeyID != "" || who == protocol.Credentials{})
-		if !asAdmin || who.Token != "" {
+		asAdmin := t.key.Role == protocol.Admin && (t.key.ID != "" || who == protocol.Credentials{})
+		if !asAdmin && !t.key.IsNarrow() || who.Token != "" {
 			if _, err := t.authenticate(who); err != nil {
 				return nil, err
 			}
 		}
+		if err := t.checkSeen(id); err != nil {
+			return nil, err
+		}
 		h, err := t.current(id)
 		if err == nil && !asAdmin {
-			err = h.CheckCanceller(who.ClawID)
+			err = h.CheckCanceller(who.ClawID, t.key)
 		}
 		if err == nil && h.Reason != protocol.Cancelled {
 			if err = h.Cancel(t.Now); err == nil {
 				t.SaveHead(h)
+			}
+			if asAdmin && h.Source != who.ClawID {
+				t.audit("cancel", id, nil)
 			}
 		}
 		return h, err
@@ -35,7 +41,7 @@ func (a Agent) Cancel(ctx context.Context, id string, who protocol.Credentials) 
 	if err != nil {
 		return protocol.Receipt{}, err
 	}
-	return h.Receipt(), a.bus.propagateEnd(ctx, h)
+	return h.Receipt(), c.bus.propagateEnd(ctx, h)
 }
 
 func (b *Bus) cancelDescendants(ctx context.Context, cancelled *rules.Head) (failure error) {

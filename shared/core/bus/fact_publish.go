@@ -15,8 +15,8 @@ import (
 )
 
 // Publish accepts a fact. A resend, or a known idempotency key, gets the first fact and isNew false.
-func (a Agent) Publish(ctx context.Context, r protocol.PublishRequest) (fact *protocol.Fact, isNew bool, err error) {
-	b := a.bus
+func (c Caller) Publish(ctx context.Context, r protocol.PublishRequest) (fact *protocol.Fact, isNew bool, err error) {
+	b := c.bus
 	if !b.config.HoldsSockets || b.inBatch {
 		f, isNew, err := b.publish(ctx, r)
 		if err != nil {
@@ -39,18 +39,22 @@ func (a Agent) Publish(ctx context.Context, r protocol.PublishRequest) (fact *pr
 }
 
 func (b *Bus) publish(ctx context.Context, r protocol.PublishRequest) (fact rules.Fact, isNew bool, err error) {
-	draft, err := rules.CheckDraft(r.Draft, r.SourceClawID)
+	asked, err := rules.CheckDraft(r.Draft, r.SourceClawID, b.key)
 	if err != nil {
 		return fact, false, err
 	}
-	id, repeatable := draft.ID(b.db.Clock().Now)
+	id, repeatable := asked.ID(b.db.Clock().Now)
 	var counted bool   // against the rate limit, which a second attempt must not do again
 	var proposed int64 // the sequence number of this call's last attempt
 	fact, err = transact(ctx, b, func(t *tx) (none rules.Fact, _ error) {
 		if !repeatable && proposed == 0 {
 			t.KnownAbsent(records.Heads.Key(id), records.Bodies.Key(id))
 		}
-		source, err := t.authenticate(protocol.Credentials{ClawID: r.SourceClawID, Token: r.Token}, draftKeys(draft, id)...)
+		source, err := t.authenticate(protocol.Credentials{ClawID: r.SourceClawID, Token: r.Token}, draftKeys(asked, id)...)
+		if err != nil {
+			return none, err
+		}
+		draft, err := t.narrow(asked, t.sight(asked.ParentID), nil)
 		if err != nil {
 			return none, err
 		}
@@ -65,7 +69,7 @@ func (b *Bus) publish(ctx context.Context, r protocol.PublishRequest) (fact rule
 		if err := source.CheckStanding(t.Clock); err != nil {
 			return none, err
 		}
-		if err := t.checkSpaceToPublish(draft); err != nil {
+		if err := t.checkRoomToPublish(draft); err != nil {
 			return none, err
 		}
 		if !counted {
@@ -82,7 +86,7 @@ func (b *Bus) publish(ctx context.Context, r protocol.PublishRequest) (fact rule
 			return none, err
 		}
 		isNew, proposed = true, f.Sequence
-		return f, f.CheckHash(r.ContentHash, r.Sent)
+		return f, f.CheckHash(draft.ContentHash, r.Sent)
 	})
 	return fact, isNew, err
 }
@@ -104,7 +108,7 @@ func draftKeys(d rules.Draft, id string) []store.Key {
 
 // accept stages a new fact, and all that it supersedes.
 func (t *tx) accept(source *rules.Claw, d rules.Draft, id string, isResult bool) (rules.Fact, error) {
-	a := rules.Acceptance{ID: id, Now: t.Now, IsResult: isResult, KeyID: source.KeyID, Doubted: source.IsDoubted(t.Now), Secret: t.Secret}
+	a := rules.Acceptance{ID: id, Now: t.Now, IsResult: isResult, Doubted: source.IsDoubted(t.Now), Secret: t.Secret}
 	if d.ParentID != "" {
 		var ok bool
 		if a.Parent, ok = t.Fact(d.ParentID); !ok {
@@ -153,7 +157,7 @@ func (t *tx) supersede(f rules.Fact) error {
 		}
 		t.SaveHead(old)
 	}
-	if f.Subject == "" {
+	if f.Subject == "" || t.key.IsNarrow() { // a narrow key's reading could replace another key's task
 		return nil
 	}
 	// Racing readings all write the subject, so each one that commits has seen the one before.
@@ -172,10 +176,10 @@ func (t *tx) checkRate(claw string) error {
 	if perSecond == 0 {
 		return nil
 	}
-	limiter, ok := t.limiters.Get(claw)
+	limiter, ok := t.limiters.Get(t.scoped(claw))
 	if !ok {
 		fresh := rate.NewLimiter(rate.Limit(perSecond), t.policy.PublishBurst())
-		limiter, _, _ = t.limiters.PeekOrAdd(claw, fresh)
+		limiter, _, _ = t.limiters.PeekOrAdd(t.scoped(claw), fresh)
 		limiter = cmp.Or(limiter, fresh)
 	}
 	if !limiter.AllowN(t.config.Now(), 1) {

@@ -10,9 +10,9 @@ import (
 )
 
 // PublishWithin is Publish for a caller that will not try again by itself. It waits out the rate limit, for at most patience.
-func (a Agent) PublishWithin(ctx context.Context, r protocol.PublishRequest, patience time.Duration) (*protocol.Fact, error) {
+func (c Caller) PublishWithin(ctx context.Context, r protocol.PublishRequest, patience time.Duration) (*protocol.Fact, error) {
 	for start := time.Now(); ; {
-		fact, _, err := a.Publish(ctx, r)
+		fact, _, err := c.Publish(ctx, r)
 		if refusal.CodeOf(err) != refusal.RateLimited {
 			return fact, err
 		}

@@ -21,34 +21,36 @@ func (b *Bus) attempts(ctx context.Context, h *rules.Head) (rules.Attempts, erro
 	return attempts, t.Err
 }
 
-// Settled reads a fact whole, with whatever is due applied.
-func (rd Reader) Settled(ctx context.Context, id string) (rules.Fact, error) {
-	b := rd.bus
+// Settled reads a fact whole, with whatever is due applied, if the key may see it.
+func (g Guest) Settled(ctx context.Context, id string) (rules.Fact, error) {
+	b := g.bus
 	f, err := transact(ctx, b, func(t *tx) (rules.Fact, error) {
 		f, _ := t.Fact(id)
+		if err := t.checkSeen(id); err != nil {
+			return f, err
+		}
 		_, err := t.current(id)
 		return f, err
 	})
 	if errors.Is(err, store.ErrFull) { // what is due must wait for room, and a read need not
 		return transact(ctx, b, func(t *tx) (rules.Fact, error) {
-			if f, ok := t.Fact(id); ok {
-				return f, nil
-			}
-			return rules.Fact{}, records.NoSuchFact(id)
+			f, _ := t.Fact(id)
+			return f, t.checkSeen(id)
 		})
 	}
 	return f, err
 }
 
 // Fact returns a fact once it has ended, or as it is when the wait is over.
-func (rd Reader) Fact(ctx context.Context, id string, waitSeconds float64) (fact *protocol.Fact, err error) {
-	err = rd.bus.wait(ctx, waitSeconds, &waiter{fact: id}, func() (done bool, err error) {
-		f, err := rd.Settled(ctx, id)
+func (g Guest) Fact(ctx context.Context, id string, waitSeconds float64) (fact *protocol.Fact, err error) {
+	err = g.bus.wait(ctx, waitSeconds, &waiter{fact: id}, func() (done bool, err error) {
+		f, err := g.Settled(ctx, id)
 		if err != nil {
 			return false, err
 		}
-		if fact = f.Show(rd.bus.db.Clock()); f.HasPastAttempts {
-			fact.Attempts, err = rd.bus.attempts(ctx, f.Head)
+		fact = f.Show(g.bus.db.Clock())
+		if fact.VoteKeys = f.Keys; f.HasPastAttempts {
+			fact.Attempts, err = g.bus.attempts(ctx, f.Head)
 		}
 		return f.State.Ended(), err
 	})

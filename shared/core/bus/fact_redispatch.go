@@ -27,6 +27,7 @@ func (a Admin) Redispatch(ctx context.Context, id string) (protocol.Receipt, err
 			return protocol.Receipt{}, refusal.New(refusal.WrongState, "fact %s waits for a fact that is dead; first redispatch the dead ones among %v", id, f.After)
 		}
 		t.SaveHead(h)
+		t.audit("redispatch", id, nil)
 		return h.Receipt(), nil
 	})
 }

@@ -26,11 +26,11 @@ func (b *Bus) vote(ctx context.Context, id string, who protocol.Credentials, ver
 		}
 		votes := cmp.Or(records.Load[rules.Votes](t.Tx, records.Ballots.Key(id)), new(rules.Votes))
 		version := h.Version
-		firstRefuted, err := h.Vote(votes, voter.ID, agrees, t.policy)
+		firstRefuted, err := h.Vote(votes, voter.ID, t.key.Named(), agrees, t.policy)
 		if h.Version != version {
 			t.Put(records.Ballots.Key(id), votes)
 		}
-		if firstRefuted && h.Blames(t.Claws(votes.Against)) {
+		if firstRefuted && h.Blames(votes) {
 			t.penalise(t.Claw(h.Source), rules.RefutedPenalty)
 		}
 		return err

@@ -19,11 +19,11 @@ func TestANearlyFullDiskLetsRunningWorkFinish(t *testing.T) {
 	running, waiting, last := c.task(), c.task(), c.task()
 	w.ok(c.claim(running))
 
-	w.store.Room = store.Low
+	w.store.Left = store.Low
 	w.refused(refusal.Unavailable, errorOf(c.tryPublish(protocol.Draft{Type: "task"})))
 	c.finish(waiting, protocol.Draft{Type: "result"})
 
-	w.store.Room = store.Scarce
+	w.store.Left = store.Scarce
 	w.refused(refusal.Unavailable, c.claim(last))
 	w.ok(c.renew(running, ""))
 	c.finish(c.publish(protocol.Draft{Type: "subtask", ParentID: running}), protocol.Draft{Type: "result"})

@@ -18,8 +18,9 @@ import (
 type FollowUps map[followUp]struct{}
 
 type followUp struct {
-	kind followUpKind
-	id   string
+	space string
+	kind  followUpKind
+	id    string
 }
 
 type followUpKind uint8
@@ -31,13 +32,16 @@ const (
 	placeTask                       // assign or offer a task that has been published
 )
 
-func (f FollowUps) add(kind followUpKind, id string) { f[followUp{kind, id}] = struct{}{} }
-
 // RunFollowUps does them. New tasks come last, so that they do not take a slot from those that have waited.
 func (b *Bus) RunFollowUps(ctx context.Context, followUps FollowUps) error {
-	b = b.sharingScans()
+	views := map[string]*Bus{}
+	for f := range followUps {
+		if views[f.space] == nil {
+			views[f.space] = b.in(f.space).sharingScans()
+		}
+	}
 	run := func(f followUp) error {
-		switch f.kind {
+		switch b := views[f.space]; f.kind {
 		case propagate:
 			return b.reviewFact(ctx, f.id)
 		case fillSlots:
@@ -55,7 +59,7 @@ func (b *Bus) RunFollowUps(ctx context.Context, followUps FollowUps) error {
 }
 
 func (b *Bus) fillSlots(ctx context.Context, claw string) error {
-	listeners, err := b.sockets.Audience(ctx)
+	listeners, err := b.audience(ctx)
 	if err != nil {
 		return err
 	}
@@ -81,13 +85,15 @@ func (b *Bus) revisitSubscribers(ctx context.Context) error {
 	}
 	b.revisited.Store(int64(now))
 	last = cmp.Or(last, now.Add(-time.Minute)) // a function that starts cold was last run by the minute's schedule
-	listeners, err := b.sockets.Audience(ctx)
+	listeners, err := b.audience(ctx)
 	if err != nil {
 		return err
 	}
 	alike := map[string][]*audience.Subscriber{}
 	for _, s := range listeners.All() {
-		if s.Claw != protocol.Watcher {
+		if rules.HasExpired(s.Until, now) {
+			b.Report(ctx, "a socket whose key has expired could not be closed", b.sockets.Close(ctx, s.Socket))
+		} else if s.Claw != protocol.Watcher {
 			alike[s.Filter.QueueKey()] = append(alike[s.Filter.QueueKey()], s)
 		}
 	}

@@ -1,6 +1,7 @@
 package bus
 
 import (
+	"cmp"
 	"context"
 
 	"factbus/shared/core/records"
@@ -12,7 +13,8 @@ import (
 // Proof is what a request shows to get in.
 type Proof struct {
 	Secret  string
-	Foreign bool // its Host or Origin is not this machine
+	Foreign bool   // its Host or Origin is not this machine
+	Task    string // that it is made for, if any
 }
 
 // Authorize checks a request's key, and returns who is asking. Each interface calls it before it reads anything more.
@@ -39,8 +41,14 @@ func (b *Bus) Authorize(ctx context.Context, proof Proof, needs protocol.Role) (
 	if err := key.Check(proof.Secret); err != nil {
 		return Principal{}, err
 	}
+	if err := cmp.Or(key.CheckExpiry(b.db.Clock().Now), key.CheckRole(needs)); err != nil {
+		return Principal{}, err
+	}
 	who := b.holderOf(key)
-	return who, who.check(needs)
+	if proof.Task != "" {
+		who.bus = who.bus.forTasks(proof.Task)
+	}
+	return who, nil
 }
 
 // Reauthorize returns who is behind a socket's frame. It catches a socket that was not in the audience when its key went.
@@ -49,24 +57,20 @@ func (b *Bus) Reauthorize(ctx context.Context, s Session) (Principal, error) {
 	switch {
 	case err != nil:
 		return Principal{}, err
-	case key != nil:
+	case key != nil && key.CheckExpiry(b.db.Clock().Now) == nil:
 		return b.holderOf(key), nil
 	case keyless:
 		return b.Operator(), nil
 	}
-	return Principal{}, refusal.New(refusal.BadKey, "this socket's key was revoked, or the bus now needs one")
+	return Principal{}, refusal.New(refusal.BadKey, "this socket's key was revoked or has expired, or the bus now needs one")
 }
 
 // readKey returns the key with an id, if there is one, and whether the bus lets requests in without any.
 func (b *Bus) readKey(ctx context.Context, id string) (key *rules.Key, keyless bool, err error) {
 	t := b.begin(ctx)
 	if id != "" {
-		key = records.Load[rules.Key](t.Tx, records.Keys.Key(id))
+		key = t.Key(id)
 	}
 	keyless = key == nil && b.config.Keyless && records.Load[rules.Keyring](t.Tx, records.KeyringKey) == nil
 	return key, keyless, t.Err
-}
-
-func (b *Bus) holderOf(key *rules.Key) Principal {
-	return Principal{b, protocol.Identity{KeyID: key.ID, Name: key.Name, Role: key.Role}}
 }

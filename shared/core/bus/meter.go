@@ -10,17 +10,17 @@ import (
 
 // Meter is told what this process does. Its methods run inside requests, and must be quick.
 type Meter interface {
-	// Moved reports a committed step of a fact.
-	Moved(before, after *rules.Head)
+	// Moved reports a committed step of a fact in a space.
+	Moved(space string, before, after *rules.Head)
 	// FannedOut reports how long after a change of state its event was handed to the sockets.
 	FannedOut(lag time.Duration)
 }
 
 // observe counts and logs a committed step. Ordinary steps are left to the debug level.
 // It logs ids and the type, and none of what a claw wrote besides.
-func (b *Bus) observe(ctx context.Context, before, after *rules.Head) {
+func (b *Bus) observe(ctx context.Context, space string, before, after *rules.Head) {
 	if b.config.Meter != nil {
-		b.config.Meter.Moved(before, after)
+		b.config.Meter.Moved(space, before, after)
 	}
 	move, level := rules.MoveOf(before, after), slog.LevelDebug
 	if move == rules.Lapsed || move == rules.Redispatched {
@@ -31,11 +31,18 @@ func (b *Bus) observe(ctx context.Context, before, after *rules.Head) {
 		if move == rules.Accepted {
 			claw = after.Source
 		}
-		b.log.Log(ctx, level, "fact "+string(move), "fact_id", after.ID, "fact_type", after.Type, "claw_id", claw, "attempt", after.Attempt)
+		b.logIn(space).Log(ctx, level, "fact "+string(move), "fact_id", after.ID, "fact_type", after.Type, "claw_id", claw, "attempt", after.Attempt)
 	}
 	if rules.Died(before, after) {
-		b.log.InfoContext(ctx, "fact died", "fact_id", after.ID, "fact_type", after.Type, "claw_id", after.Holder, "reason", after.Reason)
+		b.logIn(space).InfoContext(ctx, "fact died", "fact_id", after.ID, "fact_type", after.Type, "claw_id", after.Holder, "reason", after.Reason)
 	}
+}
+
+func (b *Bus) logIn(space string) *slog.Logger {
+	if space == "" {
+		return b.log
+	}
+	return b.log.With("space_id", space)
 }
 
 // meterFanOut reports the lag of the events that were just posted.

@@ -2,6 +2,7 @@ package bus
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -16,8 +17,13 @@ const (
 	longestReprieve = 24 * time.Hour
 )
 
-// Prune removes the facts that ended longer ago than the policy keeps them, unless unfinished work needs them.
+// Prune removes the facts that ended longer ago than the policy keeps them, unless unfinished work needs them, and the records of deleted spaces.
 func (b *Bus) Prune(ctx context.Context) error {
+	err := b.eachAwakeSpace(ctx, func(in *Bus, _ bool) error { return in.prune(ctx) })
+	return errors.Join(err, b.purgeDeletedSpaces(ctx))
+}
+
+func (b *Bus) prune(ctx context.Context) error {
 	clock := b.db.Clock()
 	if clock.InGrace() { // a caller that slept as long as the bus did has yet to read its results
 		return nil
@@ -53,6 +59,9 @@ func (b *Bus) reprieve(ctx context.Context, needed []*rules.Head) error {
 // Cleanup removes ended facts now, by an admin's choice. Like Prune, it spares what unfinished work needs.
 func (a Admin) Cleanup(ctx context.Context, asked protocol.CleanupRequest) (protocol.Cleanup, error) {
 	asked, err := rules.CheckCleanup(asked)
+	if err == nil && !asked.DryRun {
+		err = a.Record(ctx, "cleanup", "", asked)
+	}
 	if err != nil {
 		return protocol.Cleanup{}, err
 	}
@@ -111,7 +120,13 @@ func (b *Bus) endOfNewest(ctx context.Context, many int, counts func(*rules.Head
 
 // Delete removes one fact, needed or not. An unfinished one is first cancelled, so that its holder and its joins learn of it.
 func (a Admin) Delete(ctx context.Context, id string) (protocol.Receipt, error) {
-	err := a.bus.abort(ctx, id)
+	_, err := a.Settled(ctx, id)
+	if err == nil || records.IsDamaged(err) {
+		err = a.Record(ctx, "delete_fact", id, nil)
+	}
+	if err == nil {
+		err = a.bus.abort(ctx, id)
+	}
 	if err == nil {
 		err = a.bus.reviewFact(ctx, id)
 	}

@@ -35,7 +35,10 @@ func (a Admin) PutSchema(ctx context.Context, factType string, r protocol.Schema
 	if err != nil {
 		return protocol.Schema{}, err
 	}
-	return (&knownSchema{r, compiled}).show(factType), a.bus.run(ctx, func(t *tx) error { return t.AddSchema(factType, &r) })
+	return (&knownSchema{r, compiled}).show(factType), a.bus.run(ctx, func(t *tx) error {
+		t.audit("put_schema", factType, map[string]string{"version": r.Version})
+		return t.AddSchema(factType, &r)
+	})
 }
 
 // Schemas lists the versions of each type's schema, oldest first.
@@ -77,7 +80,7 @@ func (rd Reader) Schema(ctx context.Context, factType, version string) (protocol
 
 func (t *tx) schema(factType, version string) (*knownSchema, error) {
 	key := records.Schemas.Key(records.SchemaName(factType, version))
-	if s, ok := t.schemas.Get(key); ok {
+	if s, ok := t.schemas.Get(t.scoped(string(key))); ok {
 		return s, nil
 	}
 	stored := records.Load[protocol.SchemaRequest](t.Tx, key)
@@ -90,7 +93,7 @@ func (t *tx) schema(factType, version string) (*knownSchema, error) {
 		return nil, err
 	}
 	s := &knownSchema{*stored, compiled}
-	t.schemas.Add(key, s)
+	t.schemas.Add(t.scoped(string(key)), s)
 	return s, nil
 }
 

@@ -28,10 +28,10 @@ type Outcome struct {
 
 // Sense tells a lasting claw of up to limit facts, and moves its cursor past them. It waits only while nothing is new.
 // A call that is cancelled stops waiting, and leaves the cursor where it was.
-func (a Agent) Sense(ctx context.Context, call Call, limit int, waitSeconds float64) (Sensed, error) {
+func (c Caller) Sense(ctx context.Context, call Call, limit int, waitSeconds float64) (Sensed, error) {
 	var s *sensing
-	err := a.bus.wait(ctx, waitSeconds, &waiter{claw: call.claw.ID, filter: &call.claw.Filter}, func() (done bool, err error) {
-		s = &sensing{tx: a.bus.begin(ctx), room: limit, bytes: protocol.MaxPageBytes / 4}
+	err := c.bus.wait(ctx, waitSeconds, &waiter{claw: call.claw.ID, filter: &call.claw.Filter}, func() (done bool, err error) {
+		s = &sensing{tx: c.bus.begin(ctx), room: limit, bytes: protocol.MaxPageBytes / 4}
 		if err := s.look(call.claw.ID); err != nil {
 			return false, err
 		}
@@ -44,7 +44,7 @@ func (a Agent) Sense(ctx context.Context, call Call, limit int, waitSeconds floa
 	if err := errors.Join(s.remind(), ctx.Err()); err != nil {
 		return Sensed{}, err
 	}
-	return s.Sensed, a.bus.moveCursor(ctx, call, s.advance)
+	return s.Sensed, c.bus.moveCursor(ctx, call, s.advance)
 }
 
 // sensing is one look at the facts on a claw's behalf.

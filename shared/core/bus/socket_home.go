@@ -12,7 +12,7 @@ type Sockets interface {
 	// Subscribe adds a socket to the audience, or replaces its filter, and sends it the reply.
 	Subscribe(ctx context.Context, s *audience.Subscriber, reply []byte) error
 	// Audience returns every subscriber whose Subscribe has returned.
-	Audience(ctx context.Context) (*audience.Audience, error)
+	Audience(ctx context.Context) (*audience.Spaces, error)
 	// Send gives one socket a frame, and may wait for as long as it is slow.
 	Send(ctx context.Context, socket string, frame []byte) error
 	// Post gives each socket its frames in order. It lets no slow socket hold up another.
@@ -29,10 +29,19 @@ type Delivery struct {
 	Undelivered func(context.Context)
 }
 
+// audience returns the subscribers of the bus's space.
+func (b *Bus) audience(ctx context.Context) (*audience.Audience, error) {
+	all, err := b.sockets.Audience(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return all.In(b.db.Space()), nil
+}
+
 // noSockets stands in where a process has none.
 type noSockets struct{ Sockets }
 
-func (noSockets) Audience(context.Context) (*audience.Audience, error) {
-	return new(audience.Audience), nil
+func (noSockets) Audience(context.Context) (*audience.Spaces, error) {
+	return new(audience.Spaces), nil
 }
 func (noSockets) Post(context.Context, []Delivery) error { return nil }

@@ -16,6 +16,15 @@ import (
 // Sweep makes sure that somebody looks at each deadline that is due, and makes the offers that are.
 // It is safe to run at any pace, and in several processes at once.
 func (b *Bus) Sweep(ctx context.Context) error {
+	return b.eachAwakeSpace(ctx, func(in *Bus, overdue bool) error {
+		if err := in.sweep(ctx); err != nil || !overdue {
+			return err
+		}
+		return in.db.Sleep(ctx, b.policy.KeepFacts)
+	})
+}
+
+func (b *Bus) sweep(ctx context.Context) error {
 	overdue := store.Range{Index: store.Due, Partition: records.Deadlines, To: records.SortKey(b.db.Clock().Now+1, "")}
 	err := b.workThrough(ctx, overdue, 1, func(one []store.Hit) error {
 		if err := b.review(ctx, one[0].Key); !records.IsDamaged(err) { // that has been logged, and must not slow the sweeps
@@ -53,6 +62,12 @@ func (b *Bus) review(ctx context.Context, key store.Key) error {
 	}
 	if capability, ok := records.Limits.ID(key); ok {
 		return b.reviewLimit(ctx, capability)
+	}
+	if id, ok := records.Isolations.ID(key); ok {
+		return b.db.ReviewIsolation(ctx, id)
+	}
+	if _, ok := records.Acts.ID(key); ok { // it has been kept long enough
+		return b.db.Store.Commit(ctx, store.Write{Key: key, Expect: store.AnyVersion})
 	}
 	name, _ := records.Types.ID(key)
 	return b.db.ReviewType(ctx, name)

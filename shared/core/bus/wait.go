@@ -35,7 +35,7 @@ func (b *Bus) wait(ctx context.Context, seconds float64, w *waiter, try func() (
 		case <-poll:
 		case <-timeUp:
 			return nil
-		case <-b.waiters.stopped:
+		case <-b.stopped:
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
@@ -44,4 +44,4 @@ func (b *Bus) wait(ctx context.Context, seconds float64, w *waiter, try func() (
 }
 
 // EndWaits makes each waiting request answer now, and later ones not wait. A server calls it once, as it stops.
-func (b *Bus) EndWaits() { close(b.waiters.stopped) }
+func (b *Bus) EndWaits() { close(b.stopped) }

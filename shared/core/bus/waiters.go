@@ -23,15 +23,18 @@ type waiter struct {
 }
 
 type waiters struct {
-	mu      sync.Mutex
-	byFact  map[string]map[*waiter]struct{} // those with a filter are under ""
-	stopped chan struct{}
+	mu     sync.Mutex
+	byFact map[string]map[*waiter]struct{} // those with a filter are under ""
+
 }
 
 func (ws *waiters) add(w *waiter) {
 	w.wake = make(chan rules.Fact, 1)
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
+	if ws.byFact == nil {
+		ws.byFact = map[string]map[*waiter]struct{}{}
+	}
 	if ws.byFact[w.fact] == nil {
 		ws.byFact[w.fact] = map[*waiter]struct{}{}
 	}

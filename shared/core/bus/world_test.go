@@ -123,7 +123,7 @@ func (w *world) restart(down time.Duration) {
 	must(0, w.NoteRunning(w.ctx))
 	w.changes()
 	w.jump(down)
-	for _, s := range w.inbox.audience.All() {
+	for _, s := range w.inbox.audience.In("").All() {
 		w.inbox.audience.Remove(s.Socket)
 	}
 	w.config.Restarted = true
@@ -221,7 +221,7 @@ func ids(facts []*protocol.Fact) (ids []string) {
 
 // inbox stands in for the sockets, and keeps what each was sent.
 type inbox struct {
-	audience audience.Audience
+	audience audience.Spaces
 	mu       sync.Mutex
 	events   map[string][]protocol.Event
 	closed   sync.Map // by socket
@@ -232,7 +232,7 @@ func (in *inbox) Subscribe(_ context.Context, s *audience.Subscriber, _ []byte) 
 	return nil
 }
 
-func (in *inbox) Audience(context.Context) (*audience.Audience, error) { return &in.audience, nil }
+func (in *inbox) Audience(context.Context) (*audience.Spaces, error) { return &in.audience, nil }
 
 func (in *inbox) Close(_ context.Context, socket string) error {
 	in.audience.Remove(socket)

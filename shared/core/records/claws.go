@@ -1,8 +1,11 @@
 package records
 
 import (
+	"context"
+
 	"factbus/shared/core/rules"
 	"factbus/shared/refusal"
+	"factbus/shared/store"
 )
 
 // This file reads and writes a claw's records within an attempt.
@@ -14,16 +17,6 @@ func NoSuchClaw(id string) error {
 
 // Claw returns nil if there is none.
 func (t *Tx) Claw(id string) *rules.Claw { return Load[rules.Claw](t, Claws.Key(id)) }
-
-// Claws returns a claw for each id, nil where there is none.
-func (t *Tx) Claws(ids []string) []*rules.Claw {
-	t.Fetch(KeysOf(Claws, ids)...)
-	found := make([]*rules.Claw, len(ids))
-	for i, id := range ids {
-		found[i] = t.Claw(id)
-	}
-	return found
-}
 
 // Slots exist for as long as their claw does.
 func (t *Tx) Slots(id string) *rules.Slots { return Load[rules.Slots](t, Slots.Key(id)) }
@@ -66,4 +59,29 @@ func (t *Tx) Register(c *rules.Claw) {
 	t.SaveClaw(c)
 	t.KnownAbsent(Slots.Key(c.ID))
 	t.Put(Slots.Key(c.ID), new(rules.Slots))
+}
+
+// Isolation returns what an earlier claw like this one left behind, or nil.
+func (t *Tx) Isolation(c *rules.Claw) *rules.Isolation {
+	return Load[rules.Isolation](t, Isolations.Key(c.IsolationID()))
+}
+
+// SaveIsolation stages one, with its end if it has one.
+func (t *Tx) SaveIsolation(i *rules.Isolation) {
+	entries := []store.Entry{listed(Isolations, i.ID)}
+	if i.Until != 0 {
+		entries = append(entries, due(i.Until, i.ID))
+	}
+	t.Fetch(Isolations.Key(i.ID))
+	t.Put(Isolations.Key(i.ID), i, entries...)
+}
+
+// ReviewIsolation drops one that has ended.
+func (db *DB) ReviewIsolation(ctx context.Context, id string) error {
+	return db.Run(ctx, func(t *Tx) error {
+		if i := Load[rules.Isolation](t, Isolations.Key(id)); i != nil && i.Until != 0 && i.Until <= t.Now {
+			t.Remove(Isolations.Key(id))
+		}
+		return nil
+	})
 }

@@ -89,6 +89,9 @@ func (t *Tx) Commit() error {
 			rest = append(rest, store.Write{Key: key, Expect: t.cells[key].Version, Guard: true})
 		}
 	}
+	if t.Err == nil && (slices.ContainsFunc(rest, setsDeadline) || slices.ContainsFunc(early, setsDeadline)) {
+		t.Err = t.keepAwake(t.Context, t.Now)
+	}
 	switch {
 	case t.Err != nil:
 		return t.Err
@@ -109,7 +112,7 @@ func (t *Tx) Commit() error {
 	}
 	for _, w := range t.writes {
 		if w.after != nil && !t.Quiet && t.config.Moved != nil {
-			t.config.Moved(t.Context, w.before, w.after)
+			t.config.Moved(t.Context, t.id, w.before, w.after)
 		}
 	}
 	return nil

@@ -26,31 +26,33 @@ type Config struct {
 	// StartAhead is how long before its turn under a rate a task may be assigned.
 	StartAhead time.Duration
 	// Moved is told of each committed step of a fact.
-	Moved func(ctx context.Context, before, after *rules.Head)
+	Moved func(ctx context.Context, space string, before, after *rules.Head)
 }
 
-// DB is safe for concurrent use.
+// DB is the records of one space. It is safe for concurrent use.
 type DB struct {
 	*process
+	*space
+	whole store.Store // of which Store is this space's part
 	Store store.Store
 }
 
-// process is what all the views of a DB share.
+// process is what all the spaces of a DB share.
 type process struct {
-	Secret []byte // signs the facts
-
-	config      Config
-	uptime      atomic.Pointer[notedUptime] // nil in a process that does not call NoteRunning
-	sequence    atomic.Int64
-	knownQueues *lru.Cache[string, rules.Queue] // by id, which always means the same queue
+	config       Config
+	defaultSpace *space
+	uptime       atomic.Pointer[notedUptime] // nil in a process that does not call NoteRunning
+	sequence     atomic.Int64
+	knownQueues  *lru.Cache[string, rules.Queue] // by id, which always means the same queue
 
 	damageLog rate.Sometimes
 }
 
-// Open prepares an empty store, or checks that this build can read a used one.
+// Open prepares an empty store, or checks that this build can read a used one. It returns the default space.
 func Open(ctx context.Context, config Config) (*DB, error) {
 	knownQueues, _ := lru.New[string, rules.Queue](50_000) // it fails only on a size under 1
-	db := &DB{Store: config.Store, process: &process{config: config, knownQueues: knownQueues, damageLog: rate.Sometimes{First: 10, Interval: time.Minute}}}
+	db := &DB{Store: store.InSpace(config.Store, "", isShared), whole: config.Store, space: new(space), process: &process{config: config, knownQueues: knownQueues, damageLog: rate.Sometimes{First: 10, Interval: time.Minute}}}
+	db.defaultSpace = db.space
 	return db, db.openFormat(ctx)
 }
 

@@ -191,13 +191,19 @@ func (t *Tx) Insert(f rules.Fact) {
 	t.NoteSubtask(f.Head)
 }
 
+// partsOf returns the records that go when their fact does.
+func partsOf(h *rules.Head) []store.Key {
+	parts := RestKeys(h)
+	if h.HasPastAttempts {
+		parts = append(parts, Attempts.Key(h.ID))
+	}
+	return parts
+}
+
 // RemoveFact stages the deletion of a fact that has no links.
 func (t *Tx) RemoveFact(h *rules.Head) {
-	for _, key := range append(RestKeys(h), Heads.Key(h.ID)) {
+	for _, key := range append(partsOf(h), Heads.Key(h.ID)) {
 		t.Remove(key)
-	}
-	if h.HasPastAttempts {
-		t.Remove(Attempts.Key(h.ID))
 	}
 	if h.Subject != "" {
 		if latest := Load[string](t, Subjects.Key(h.Subject)); latest != nil && *latest == h.ID {

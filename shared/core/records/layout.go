@@ -28,18 +28,29 @@ const (
 	Queues   Family = "queue/"    // queueRecord
 	Limits   Family = "limit/"    // rules.Limit, by capability
 	// A record has one place in each index. So these, which hold nothing, give their owner a place under each of several words.
-	queueWords Family = "word/"     // a queue, by its capabilities and tags
-	offerings  Family = "offering/" // a live claw, by its capabilities
-	Types      Family = "type/"     // factType
-	Schemas    Family = "schema/"   // protocol.SchemaRequest
-	Claws      Family = "claw/"     // rules.Claw
-	Slots      Family = "slots/"    // rules.Slots
-	Keys       Family = "key/"      // rules.Key
+	queueWords Family = "word/"      // a queue, by its capabilities and tags
+	offerings  Family = "offering/"  // a live claw, by its capabilities
+	Types      Family = "type/"      // factType
+	Schemas    Family = "schema/"    // protocol.SchemaRequest
+	Claws      Family = "claw/"      // rules.Claw
+	Slots      Family = "slots/"     // rules.Slots
+	Isolations Family = "isolation/" // rules.Isolation
+	Acts       Family = "act/"       // protocol.Act
+
+	// All spaces share these, and the records that stand alone. They are listed in the default space's indexes.
+	Keys   Family = "key/"   // rules.Key
+	Spaces Family = "space/" // rules.Space, by name
+	wakes  Family = "wake/"  // wake, by the space's id
 
 	MetaKey    store.Key = "meta"
 	KeyringKey store.Key = "keyring"
 	UptimeKey  store.Key = "uptime" // rules.Uptime
 )
+
+func isShared(key store.Key) bool {
+	in := func(f Family) bool { return strings.HasPrefix(string(key), string(f)) }
+	return in(Keys) || in(Spaces) || in(wakes) || key == MetaKey || key == KeyringKey || key == UptimeKey
+}
 
 // Announced lists how the keys start whose changes Announce acts on. A feed may leave out all others.
 var Announced = []string{string(Heads), string(Claws), string(Limits), string(Keys), string(KeyringKey)}
@@ -75,7 +86,7 @@ const (
 	DeadLetters  = "dead"    // in Ready, which a dead fact has left
 	ExpiredFacts = "expired" // in Ready
 	OtherDead    = "other"   // in Ready: cancelled facts that were no tasks
-	Deadlines    = "due"     // in Due: every unfinished fact, claw, queue, type and rate, by when to look at it
+	Deadlines    = "due"     // in Due: every unfinished fact, and all else that has a deadline, by when to look at it
 	EndedFacts   = "ended"   // in Due, by when they ended
 )
 
@@ -150,6 +161,7 @@ func headEntries(h *rules.Head) []store.Entry {
 	add(store.ByType, h.Type, sort)
 	add(store.BySource, h.Source, sort)
 	add(store.ByHolder, h.ClaimedBy(), sort)
+	add(store.ByCaller, h.Caller, sort)
 	add(store.ByParent, h.Parent, sort)
 	if h.Root != h.Parent { // ByParent already lists a root's children
 		add(store.ByRoot, h.Root, sort)

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"context"
 
 	"factbus/shared/core/rules"
@@ -19,9 +20,12 @@ func (db *DB) NextSequence(now rules.Time) int64 {
 
 // resumeSequence keeps the numbers rising even if the clock was set back while the bus was down.
 func (db *DB) resumeSequence(ctx context.Context) error {
-	newest, err := db.Store.Scan(ctx, store.Range{Index: store.Log, Partition: AllFacts, Descending: true}, 1)
-	if len(newest) > 0 {
-		db.sequence.Store(NumberOf(newest[0].Sort))
+	spaces, err := db.Spaces(ctx)
+	for _, s := range append(spaces, new(rules.Space)) {
+		newest, scanErr := db.In(s.ID).Store.Scan(ctx, store.Range{Index: store.Log, Partition: AllFacts, Descending: true}, 1)
+		if err = cmp.Or(err, scanErr); len(newest) > 0 {
+			db.sequence.Store(max(db.sequence.Load(), NumberOf(newest[0].Sort)))
+		}
 	}
 	return err
 }

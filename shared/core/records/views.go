@@ -8,11 +8,28 @@ import (
 	"factbus/shared/store"
 )
 
-// On returns the DB over another view of its store, such as a snapshot.
-func (db *DB) On(view store.Store) *DB { return &DB{db.process, view} }
+func (db *DB) on(view store.Store) *DB { return &DB{db.process, db.space, db.whole, view} }
+
+// Snapshot returns the records as they are at this instant, until release is called. frozen is nil if the store cannot show that.
+func (db *DB) Snapshot(ctx context.Context) (frozen *DB, release func(), err error) {
+	snapshotter, ok := db.whole.(store.Snapshotter)
+	if !ok {
+		return nil, nil, nil
+	}
+	whole, release, err := snapshotter.Snapshot(ctx)
+	return &DB{db.process, db.space, whole, store.InSpace(whole, db.id, isShared)}, release, err
+}
+
+// Tallies counts the facts by their HeadTally, or reports that the store cannot.
+func (db *DB) Tallies() (tallies map[string]int, ok bool) {
+	if tallier, ok := db.whole.(store.Tallier); ok {
+		return tallier.Tallies(db.id), true
+	}
+	return nil, false
+}
 
 // Unsynced returns a DB whose commits do not wait for the disk. Call Durable before telling anyone of them.
-func (db *DB) Unsynced() *DB { return db.On(stagingStore{db.Store}) }
+func (db *DB) Unsynced() *DB { return db.on(stagingStore{db.Store}) }
 
 type stagingStore struct{ store.Store }
 
@@ -25,7 +42,7 @@ func (db *DB) SharingScans() *DB {
 	if !db.Store.Traits().Billed {
 		return db
 	}
-	return db.On(&scanSharingStore{Store: db.Store})
+	return db.on(&scanSharingStore{Store: db.Store})
 }
 
 type scanSharingStore struct {

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"factbus/shared/protocol"
@@ -10,12 +11,18 @@ import (
 )
 
 // Offering returns a live claw that offers a capability. If there is none, the refusal names some that are on offer.
-func (rp Reporter) Offering(ctx context.Context, capability string) (protocol.Claw, error) {
+func (rp Basic) Offering(ctx context.Context, capability string) (protocol.Claw, error) {
+	if err := rp.guest.Key().CheckAsk(capability); err != nil {
+		return protocol.Claw{}, err
+	}
 	for c, err := range rp.db.Offerers(ctx, capability) {
-		if err != nil {
+		switch {
+		case err != nil:
 			return protocol.Claw{}, err
+		case !rp.guest.Key().HasClaw(c.Claw):
+			return protocol.Claw{State: protocol.Active, Capabilities: []string{capability}}, nil
 		}
-		detail, err := rp.Claw(ctx, c.Claw.ID)
+		detail, err := Reporter{rp}.Claw(ctx, c.Claw.ID)
 		return detail.Claw, err
 	}
 	const named = 20
@@ -31,13 +38,13 @@ func (rp Reporter) Offering(ctx context.Context, capability string) (protocol.Cl
 }
 
 // Skills lists what the live claws offer, sorted.
-func (rp Reporter) Skills(ctx context.Context) ([]protocol.Skill, error) {
+func (rp Basic) Skills(ctx context.Context) ([]protocol.Skill, error) {
 	return rp.skills(ctx, protocol.MaxQueryLimit)
 }
 
-func (rp Reporter) skills(ctx context.Context, most int) (skills []protocol.Skill, err error) {
+func (rp Basic) skills(ctx context.Context, most int) (skills []protocol.Skill, err error) {
 	for capability := ""; len(skills) < most; {
-		if capability, err = rp.db.OfferedAfter(ctx, capability); err != nil {
+		if capability, err = rp.offeredAfter(ctx, capability); err != nil {
 			return nil, err
 		}
 		if capability == "" {
@@ -54,9 +61,25 @@ func (rp Reporter) skills(ctx context.Context, most int) (skills []protocol.Skil
 	return skills, rp.db.Durable(ctx)
 }
 
+// offeredAfter returns the next capability that may be on offer, of those that the key may ask for, or "" if there is none.
+func (rp Basic) offeredAfter(ctx context.Context, capability string) (string, error) {
+	if !rp.guest.Key().IsNarrow() {
+		return rp.db.OfferedAfter(ctx, capability)
+	}
+	for _, next := range slices.Sorted(slices.Values(rp.guest.Key().Askable())) {
+		if next > capability {
+			return next, nil
+		}
+	}
+	return "", nil
+}
+
 // Skill describes a capability by the first of a few claws that has a description, and reports whether any claw offers it.
-func (rp Reporter) Skill(ctx context.Context, capability string) (skill protocol.Skill, live bool, _ error) {
+func (rp Basic) Skill(ctx context.Context, capability string) (skill protocol.Skill, live bool, _ error) {
 	const few = 8
+	if err := rp.guest.Key().CheckAsk(capability); err != nil {
+		return skill, false, err
+	}
 	asked := 0
 	for c, err := range rp.db.Offerers(ctx, capability) {
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 )
 
 // fleet reads the claws that are in the states. If the allowance runs out, those of the later states are left out.
-func (rp Reporter) fleet(ctx context.Context, states ...protocol.ClawState) (fleet []rules.Member, cut bool, err error) {
+func (rp Basic) fleet(ctx context.Context, states ...protocol.ClawState) (fleet []rules.Member, cut bool, err error) {
 	seen := map[string]bool{} // a lagging index may list a claw under two states
 	for _, state := range states {
 		for ids, err := range rp.db.IDs(ctx, records.Claws, records.Catalog(records.ClawsIn(state))) {
@@ -34,13 +34,13 @@ func (rp Reporter) fleet(ctx context.Context, states ...protocol.ClawState) (fle
 }
 
 // members returns those of the claws that are registered.
-func (rp Reporter) members(ctx context.Context, ids []string) (found []rules.Member, err error) {
+func (rp Basic) members(ctx context.Context, ids []string) (found []rules.Member, err error) {
 	t := rp.db.BeginList(ctx)
 	workers := t.Workers(ids)
 	if err := t.Commit(); err != nil {
 		return nil, err
 	}
-	listeners, err := rp.reader.Audience(ctx)
+	listeners, err := rp.guest.Audience(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -18,12 +18,17 @@ type Page[T any] struct {
 }
 
 // Query lists the facts that fit, newest first.
-func (rp Reporter) Query(ctx context.Context, asked protocol.Query) (Page[*protocol.Fact], error) {
+func (rp Basic) Query(ctx context.Context, asked protocol.Query) (Page[*protocol.Fact], error) {
 	q, err := rules.CheckQuery(asked)
 	if err != nil {
 		return Page[*protocol.Fact]{}, err
 	}
-	return rp.search(ctx, q, rp.plan(ctx, q))
+	sight, factType, err := rp.guest.Sight(ctx, q.Type)
+	if err != nil {
+		return Page[*protocol.Fact]{}, err
+	}
+	q.Type = factType
+	return rp.search(ctx, q, sight.Lists, rp.plan(ctx, q, sight.Caller(q.Type)))
 }
 
 // DeadLetters is Query over the facts that died undone.
@@ -33,11 +38,11 @@ func (rp Reporter) DeadLetters(ctx context.Context, asked protocol.Query) (Page[
 	if err != nil {
 		return Page[*protocol.Fact]{}, err
 	}
-	return rp.search(ctx, q, rp.db.Walk(ctx, *q.Limit+1, newestIn(q, store.Ready, records.DeadLetters)...))
+	return rp.search(ctx, q, records.AnyHead, rp.db.Walk(ctx, *q.Limit+1, newestIn(q, store.Ready, records.DeadLetters)...))
 }
 
 // search pages through the hits. If few fit and time runs out, it returns a short page that leads on.
-func (rp Reporter) search(ctx context.Context, q rules.Query, hits records.HitPages) (Page[*protocol.Fact], error) {
+func (rp Basic) search(ctx context.Context, q rules.Query, mayList func(*rules.Head) bool, hits records.HitPages) (Page[*protocol.Fact], error) {
 	start := rp.db.Clock().Now
 	var stoppedAt string
 	inTime := func(yield func([]store.Hit, error) bool) {
@@ -58,13 +63,13 @@ func (rp Reporter) search(ctx context.Context, q rules.Query, hits records.HitPa
 			return Page[*protocol.Fact]{}, t.Err
 		}
 	}
-	admits := func(h *rules.Head) bool { return q.AdmitsHead(h) && h.Follows(parent) }
+	admits := func(h *rules.Head) bool { return mayList(h) && q.AdmitsHead(h) && h.Follows(parent) }
 	page, err := rp.collect(ctx, *q.Limit, rp.db.Facts(ctx, inTime, admits, func(f rules.Fact) bool { return q.AdmitsBody(f.Body) }))
 	page.Next = cmp.Or(page.Next, stoppedAt)
 	return page, err
 }
 
-func (rp Reporter) collect(ctx context.Context, limit int, pages records.FactPages) (page Page[*protocol.Fact], err error) {
+func (rp Basic) collect(ctx context.Context, limit int, pages records.FactPages) (page Page[*protocol.Fact], err error) {
 	clock, size, last := rp.db.Clock(), 0, ""
 	for facts, err := range pages {
 		if err != nil {

@@ -12,7 +12,8 @@ import (
 )
 
 // plan lists the indexes that each hold all the facts asked for. Which has the fewest others depends on the data.
-func (rp Reporter) plan(ctx context.Context, q rules.Query) records.HitPages {
+// They all have the caller, unless that is "".
+func (rp Basic) plan(ctx context.Context, q rules.Query, caller string) records.HitPages {
 	if q.OnlyTasks && q.State == protocol.Published {
 		if tasks, few := rp.shortQueues(ctx, q.Cursor); few {
 			return tasks
@@ -28,6 +29,7 @@ func (rp Reporter) plan(ctx context.Context, q rules.Query) records.HitPages {
 	}
 	choose(q.ParentID != "", store.ByParent, q.ParentID)
 	choose(everyIndex && (unfinished || q.State == protocol.Resolved), store.ByState, string(q.State))
+	choose(everyIndex && caller != "", store.ByCaller, caller)
 	choose(everyIndex && q.ClaimedBy != "", store.ByHolder, q.ClaimedBy)
 	choose(everyIndex && q.SourceClawID != "", store.BySource, q.SourceClawID)
 	choose(q.State == protocol.Dead && q.OnlyTasks, store.Ready, records.DeadLetters)
@@ -52,7 +54,7 @@ func (rp Reporter) plan(ctx context.Context, q rules.Query) records.HitPages {
 	return store.WalkSparsest(ctx, rp.db.Store, *q.Limit+1, choices...)
 }
 
-func (rp Reporter) anyHasFew(ctx context.Context, choices [][]store.Range) (bool, error) {
+func (rp Basic) anyHasFew(ctx context.Context, choices [][]store.Range) (bool, error) {
 	const many = 2000
 	for _, choice := range choices {
 		if count, err := rp.db.Count(ctx, many, choice...); err != nil || count < many {
@@ -71,7 +73,7 @@ func newestIn(q rules.Query, index store.Index, partitions ...string) []store.Ra
 }
 
 // typesLike lists the types that a glob matches, unless they are too many to be worth merging.
-func (rp Reporter) typesLike(ctx context.Context, pattern string) (names []string, few bool, err error) {
+func (rp Basic) typesLike(ctx context.Context, pattern string) (names []string, few bool, err error) {
 	prefix := glob.Prefix(pattern)
 	if prefix == pattern {
 		return []string{pattern}, true, nil
@@ -93,7 +95,7 @@ func (rp Reporter) typesLike(ctx context.Context, pattern string) (names []strin
 
 // unfinished lists the unfinished facts, newest first, from their deadlines.
 // It serves a store with no index by state: the cost follows the backlog, and not the history.
-func (rp Reporter) unfinished(ctx context.Context, before string) records.HitPages {
+func (rp Basic) unfinished(ctx context.Context, before string) records.HitPages {
 	return func(yield func([]store.Hit, error) bool) {
 		var all []store.Hit
 		for hits, err := range rp.db.Walk(ctx, records.PageSize, store.Range{Index: store.Due, Partition: records.Deadlines}) {

@@ -11,7 +11,7 @@ import (
 
 // shortQueues lists the waiting tasks, newest first, or reports that they are not few.
 // On a bus that keeps up they are, and any other index would lead through all the results that are still published.
-func (rp Reporter) shortQueues(ctx context.Context, before string) (tasks records.HitPages, few bool) {
+func (rp Basic) shortQueues(ctx context.Context, before string) (tasks records.HitPages, few bool) {
 	open, err := rp.db.AllQueues(ctx, rp.db.Allowance().Queues, rules.Queue.IsTask)
 	ranges := records.RangesOf(open, true)
 	if len(ranges) > rp.db.Allowance().Queues {

@@ -7,11 +7,17 @@ import (
 	"factbus/shared/core/records"
 )
 
-// Reporter makes reports for one reader.
-type Reporter struct {
-	reader bus.Reader
-	db     *records.DB
+// Basic makes the reports that any key may ask for. A narrow key gets only its own part of each.
+type Basic struct {
+	guest bus.Guest
+	db    *records.DB
 }
 
+// Reporter makes every report, for one reader.
+type Reporter struct{ Basic }
+
+// BasicFor returns a key's Basic.
+func BasicFor(guest bus.Guest) Basic { return Basic{guest, guest.Records()} }
+
 // For returns a reader's Reporter.
-func For(reader bus.Reader) Reporter { return Reporter{reader, reader.Records()} }
+func For(reader bus.Reader) Reporter { return Reporter{BasicFor(reader.Guest)} }

@@ -8,7 +8,6 @@ import (
 	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
-	"factbus/shared/store"
 )
 
 // Stats counts the facts and the claws.
@@ -39,7 +38,7 @@ func (rp Reporter) Metrics(ctx context.Context) (protocol.Metrics, error) {
 			break
 		}
 	}
-	listeners, err := rp.reader.Audience(ctx)
+	listeners, err := rp.guest.Audience(ctx)
 	if err == nil {
 		metrics.Sockets = listeners.Len()
 	}
@@ -65,7 +64,7 @@ func (rp Reporter) countClaws(ctx context.Context, counts *protocol.ClawCounts) 
 		counts.Total += count
 	}
 	counts.Active = counts.ByState[protocol.Active]
-	listeners, err := rp.reader.Audience(ctx)
+	listeners, err := rp.guest.Audience(ctx)
 	if err != nil {
 		return err
 	}
@@ -79,10 +78,9 @@ func (rp Reporter) countClaws(ctx context.Context, counts *protocol.ClawCounts) 
 }
 
 func (rp Reporter) countFacts(ctx context.Context, counts *protocol.FactCounts) (err error) {
-	tallies := map[string]int{}
-	if tallier, ok := rp.db.Store.(store.Tallier); ok {
-		tallies = tallier.Tallies()
-	} else {
+	tallies, exact := rp.db.Tallies()
+	if !exact {
+		tallies = map[string]int{}
 		err = rp.estimate(ctx, tallies)
 	}
 	counts.ByState, counts.ByTrust = zeroes(protocol.ListedStates), zeroes(protocol.Trusts)

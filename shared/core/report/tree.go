@@ -11,7 +11,7 @@ import (
 
 // Tree lists a fact and then its descendants, oldest first.
 func (rp Reporter) Tree(ctx context.Context, id, cursor string) (Page[*protocol.Fact], error) {
-	top, err := rp.reader.Settled(ctx, id)
+	top, err := rp.guest.Settled(ctx, id)
 	if err = cmp.Or(err, rules.CheckCursor(cursor)); err != nil {
 		return Page[*protocol.Fact]{}, err
 	}

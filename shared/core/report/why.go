@@ -9,8 +9,8 @@ import (
 )
 
 // Why explains what a fact waits for, and what keeps each claw from it.
-func (rp Reporter) Why(ctx context.Context, id string) (protocol.Why, error) {
-	f, err := rp.reader.Settled(ctx, id)
+func (rp Basic) Why(ctx context.Context, id string) (protocol.Why, error) {
+	f, err := rp.guest.Settled(ctx, id)
 	if err != nil {
 		return protocol.Why{}, err
 	}
@@ -21,5 +21,5 @@ func (rp Reporter) Why(ctx context.Context, id string) (protocol.Why, error) {
 		fleet, _, err = rp.fleet(ctx, protocol.ClawStates...)
 		limited = t.Limited(f.Head, t.Now)
 	}
-	return f.Why(fleet, limited, t.Clock), errors.Join(err, t.Err)
+	return rp.guest.Key().NarrowWhy(f.Why(fleet, limited, t.Clock)), errors.Join(err, t.Err)
 }

@@ -14,9 +14,9 @@ type Acceptance struct {
 	Sequence int64
 	Parent   Fact // zero for a root
 	IsResult bool
-	KeyID    string // the publisher's
-	Doubted  bool   // the publisher is degraded
-	Secret   []byte // signs the fact
+
+	Doubted bool   // the publisher is degraded
+	Secret  []byte // signs the fact
 }
 
 // Accept makes the fact. It is created, and Wake publishes it when nothing holds it back.
@@ -24,7 +24,10 @@ func (d Draft) Accept(a Acceptance) (Fact, error) {
 	head, body := d.parts(a.ID)
 	f := Fact{Head: head, Body: body}
 
-	f.Sequence, f.KeyID = a.Sequence, a.KeyID
+	f.Sequence, f.KeyID, f.KeyName, f.Narrow = a.Sequence, d.Key.ID, d.Key.Name, d.Narrow
+	if d.Key.IsNarrow() && f.IsTask() {
+		f.Caller = d.Key.ID
+	}
 	f.State, f.Since, f.Trust = protocol.Created, a.Now, protocol.Asserted
 	f.Doubted = a.Doubted
 	if d.CreatedAt == nil {
@@ -51,6 +54,9 @@ func (f Fact) descend(parent Fact, isResult bool) error {
 	// A resolution published as a child is how a claw answers a broadcast, so it is a result too.
 	if isResult || f.Kind == protocol.Resolution {
 		f.Asker = parent.Source
+		if parent.IsTask() && !f.IsTask() {
+			f.Caller = parent.Caller
+		}
 	}
 	// A result that nobody can claim leads to no more work, and refusing it would throw finished work away.
 	endsChain := isResult && f.Mode == protocol.Broadcast && len(parent.Chain) <= parent.MaxDepth

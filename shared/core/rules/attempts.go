@@ -11,7 +11,7 @@ type Attempts []protocol.Attempt
 
 // With adds the attempt that a head shows last, whether it has just ended, has resolved the task, or still runs.
 func (a Attempts) With(h *Head, worker *Claw) Attempts {
-	latest := protocol.Attempt{Number: h.Attempt, ClawID: h.Holder, StartedAt: h.ClaimedAt.Seconds(), Outcome: h.Ending}
+	latest := protocol.Attempt{Number: h.Attempt, ClawID: h.Holder, Key: h.HolderKey, StartedAt: h.ClaimedAt.Seconds(), Outcome: h.Ending}
 	if worker != nil {
 		latest.Worker = worker.Name
 	}

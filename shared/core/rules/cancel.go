@@ -7,9 +7,12 @@ import (
 	"factbus/shared/refusal"
 )
 
-// CheckCanceller refuses a claw that did not publish the fact.
-func (h *Head) CheckCanceller(claw string) error {
-	if claw != h.Source {
+// CheckCanceller refuses a claw that did not publish the fact. For a narrow key it is enough that any of its claws did.
+func (h *Head) CheckCanceller(claw string, key *Key) error {
+	switch {
+	case key.IsNarrow() && h.KeyID != key.ID:
+		return refusal.New(refusal.Forbidden, "fact %s was published with another key; cancelling it needs that key, or one with the role admin", h.ID)
+	case !key.IsNarrow() && claw != h.Source:
 		return refusal.New(refusal.NotYours, "fact %s was published by %s; only its publisher or an admin can cancel it", h.ID, h.Source)
 	}
 	return nil

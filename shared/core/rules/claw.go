@@ -43,6 +43,9 @@ type Claw struct {
 	WorkLease  float64 `cbor:"19,keyasint,omitempty" json:"work_lease_seconds,omitzero"`
 	WorkSocket string  `cbor:"20,keyasint,omitempty" json:"-"`
 
+	// WorkKey opened that socket, and expires at WorkUntil unless that is zero.
+	WorkKey   protocol.KeyName `cbor:"25,keyasint,omitzero" json:"-"`
+	WorkUntil Time             `cbor:"26,keyasint,omitempty" json:"-"`
 	// Listed is the capabilities under which the claw is listed as live. That has taken ListedPlaces records at most.
 	Listed       []string `cbor:"21,keyasint,omitempty" json:"-"`
 	ListedPlaces int      `cbor:"22,keyasint,omitempty" json:"-"`
@@ -53,9 +56,9 @@ type Claw struct {
 	Plugin *plugin.Claw `cbor:"23,keyasint,omitempty" json:"plugin,omitzero"` // only a claw of the OpenClaw plugin has one
 }
 
-// NewClaw validates a registration.
-func NewClaw(r protocol.ConnectRequest, id, token string, now Time) (*Claw, error) {
-	filter, filterErr := CheckNewFilter(r.Filter)
+// NewClaw validates a registration by a key.
+func NewClaw(r protocol.ConnectRequest, key *Key, id, token string, now Time) (*Claw, error) {
+	filter, filterErr := CheckNewFilter(r.Filter, key)
 	return &Claw{
 			ID:          id,
 			Name:        r.Name,
@@ -64,6 +67,7 @@ func NewClaw(r protocol.ConnectRequest, id, token string, now Time) (*Claw, erro
 			MaxClaims:   orDefault(r.MaxClaims, 1),
 			TokenHash:   hashSecret(token),
 			ConnectedAt: now,
+			KeyID:       key.ID,
 		}, firstFault(
 			CheckName("name", r.Name),
 			checkLength("description", r.Description, protocol.MaxTextBytes),
@@ -96,6 +100,11 @@ func (c *Claw) CheckKey(keyID string) error {
 		return refusal.New(refusal.Forbidden, "claw %s was registered with another key; use that key, or connect a claw of your own", c.ID)
 	}
 	return nil
+}
+
+// TakesAssignments reports whether the claw has a socket that tasks may be sent to.
+func (c *Claw) TakesAssignments(now Time) bool {
+	return c.WorkSocket != "" && !HasExpired(c.WorkUntil, now)
 }
 
 // Touch notes a sign of life, and reports whether it is worth a write: one for each interval is.
@@ -147,6 +156,7 @@ func (c *Claw) Show(clock Clock) protocol.Claw {
 		Errors:        c.ErrorCount(clock.Now),
 		ConnectedAt:   c.ConnectedAt.Seconds(),
 		LastHeartbeat: c.Seen.Seconds(),
+		KeyID:         c.KeyID,
 	}
 }
 

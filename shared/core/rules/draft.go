@@ -26,10 +26,12 @@ const (
 type Draft struct {
 	protocol.Draft
 	Source string
+	Key    *Key // the publisher's
+	Narrow bool // see Body.Narrow
 }
 
 // CheckDraft validates what a claw wants to publish.
-func CheckDraft(d protocol.Draft, source string) (Draft, error) {
+func CheckDraft(d protocol.Draft, source string, key *Key) (Draft, error) {
 	d.Kind = cmp.Or(d.Kind, protocol.Observation)
 	d.Mode = cmp.Or(d.Mode, protocol.Exclusive)
 	d.SchemaVersion = cmp.Or(d.SchemaVersion, defaultSchemaVersion)
@@ -38,7 +40,7 @@ func CheckDraft(d protocol.Draft, source string) (Draft, error) {
 	}
 	payload, payloadErr := payload.CheckObject("payload", d.Payload)
 	d.Payload = payload
-	return Draft{d, source}, firstFault(
+	return Draft{Draft: d, Source: source, Key: key}, firstFault(
 		CheckName("fact_type", d.Type),
 		payloadErr,
 		checkChoice("semantic_kind", protocol.Kinds, d.Kind),
@@ -63,7 +65,7 @@ func CheckDraft(d protocol.Draft, source string) (Draft, error) {
 }
 
 // CheckResults validates the result facts of a resolve.
-func CheckResults(results []protocol.Draft, source, parent string) ([]Draft, error) {
+func CheckResults(results []protocol.Draft, source string, key *Key, parent string) ([]Draft, error) {
 	if err := checkCount("result_facts", len(results), protocol.MaxResults); err != nil {
 		return nil, err
 	}
@@ -71,7 +73,7 @@ func CheckResults(results []protocol.Draft, source, parent string) ([]Draft, err
 	for i, result := range results {
 		result.Kind = cmp.Or(result.Kind, protocol.Resolution)
 		var err error
-		if drafts[i], err = CheckDraft(result, source); err == nil && result.IdempotencyKey != "" {
+		if drafts[i], err = CheckDraft(result, source, key); err == nil && result.IdempotencyKey != "" {
 			err = invalid("a result takes no idempotency_key, since a resolve is already safe to repeat")
 		}
 		if err != nil {
@@ -88,6 +90,8 @@ func InResult(i int, err error) error { return refusal.Within(fmt.Sprintf("resul
 // ID returns the id that the fact will have. It is repeatable if sending the draft again gives the same one.
 func (d Draft) ID(now Time) (id string, repeatable bool) {
 	switch {
+	case d.IdempotencyKey != "" && d.Key.IsNarrow(): // or it could find, or take the place of, another key's fact
+		return protocol.DeriveID("idempotency of a key", d.Key.ID, d.IdempotencyKey), true
 	case d.IdempotencyKey != "":
 		return protocol.IDOfKey(d.IdempotencyKey), true
 	case d.CreatedAt != nil:
@@ -130,7 +134,7 @@ func subjectOf(factType, key string) string {
 func (d Draft) LikelyQueue() string {
 	return Fact{
 		Head: &Head{Type: d.Type, Kind: d.Kind, Mode: d.Mode, Group: d.Group},
-		Body: &Body{Tags: d.DomainTags, Capabilities: d.NeedCapabilities, SubjectKey: d.SubjectKey},
+		Body: &Body{Tags: d.DomainTags, Capabilities: d.NeedCapabilities, SubjectKey: d.SubjectKey, Narrow: d.Key.IsNarrow()},
 	}.Queue().Shared().ID()
 }
 

@@ -90,6 +90,9 @@ func (c Change) Reaches(n Notice, claw string, f *Filter, p Policy, now Time) bo
 	if slices.Contains(n.Told, claw) {
 		return true
 	}
+	if f.Narrow && n.filters != offeredOnly {
+		return false
+	}
 	if n.Type == protocol.FactAvailable && p.Paces(claw, f, c.After.Queue()) != (n.filters == offeredOnly) {
 		return false
 	}

@@ -30,6 +30,9 @@ type Body struct {
 	After          []string      `cbor:"15,keyasint,omitempty" json:"after,omitempty"`
 	MaxDepth       int           `cbor:"16,keyasint"           json:"max_depth"`
 	FirmTTL        bool          `cbor:"17,keyasint,omitempty" json:"firm_ttl,omitzero"`
+	KeyName        string        `cbor:"30,keyasint,omitempty" json:"key_name,omitzero"` // of its publisher
+	// Narrow says that a narrow key chose its type and tags. Those then interest nobody, or it could give work to any claw.
+	Narrow bool `cbor:"31,keyasint,omitempty" json:"narrow,omitzero"`
 }
 
 // Head is all of a fact that changes, and all that the rules of work need.
@@ -46,9 +49,10 @@ type Head struct {
 	QueueID     string        `cbor:"10,keyasint"           json:"lane"`
 	Parent      string        `cbor:"11,keyasint,omitempty" json:"parent_fact_id,omitzero"`
 	Root        string        `cbor:"12,keyasint,omitempty" json:"root_fact_id,omitzero"`
-	Subject     string        `cbor:"13,keyasint,omitempty" json:"subject,omitzero"` // stands for its type and subject_key
-	Asker       string        `cbor:"14,keyasint,omitempty" json:"asker,omitzero"`   // of a result: its parent's publisher
-	KeyID       string        `cbor:"56,keyasint,omitempty" json:"key_id,omitzero"`  // of its publisher
+	Subject     string        `cbor:"13,keyasint,omitempty" json:"subject,omitzero"`       // stands for its type and subject_key
+	Asker       string        `cbor:"14,keyasint,omitempty" json:"asker,omitzero"`         // of a result: its parent's publisher
+	KeyID       string        `cbor:"56,keyasint,omitempty" json:"key_id,omitzero"`        // of its publisher
+	Caller      string        `cbor:"70,keyasint,omitempty" json:"caller_key_id,omitzero"` // the narrow key that asked for this task, or for the one that it answers
 	Group       string        `cbor:"42,keyasint,omitempty" json:"group,omitzero"`
 
 	// These follow from the body: see Derive. The first three are set only for a fact that can be claimed.
@@ -66,17 +70,18 @@ type Head struct {
 	NextCheckAt Time `cbor:"19,keyasint,omitempty" json:"-"`
 
 	// Holder has the claim, had the last one, or resolved the fact.
-	Holder    string          `cbor:"20,keyasint,omitempty" json:"holder,omitzero"`
-	Attempt   int             `cbor:"21,keyasint,omitempty" json:"attempt,omitzero"`
-	Claims    int             `cbor:"22,keyasint,omitempty" json:"claims,omitzero"` // since it was last dispatched
-	Failures  int             `cbor:"23,keyasint,omitempty" json:"failures,omitzero"`
-	Lease     float64         `cbor:"24,keyasint,omitempty" json:"lease_seconds,omitzero"`
-	Lapsed    bool            `cbor:"25,keyasint,omitempty" json:"lapsed,omitzero"` // so Holder may still resolve it
-	Progress  string          `cbor:"26,keyasint,omitempty" json:"progress,omitzero"`
-	LastError string          `cbor:"27,keyasint,omitempty" json:"last_error,omitzero"`
-	Results   int             `cbor:"28,keyasint,omitempty" json:"results,omitzero"`
-	Reason    protocol.Reason `cbor:"29,keyasint,omitempty" json:"dead_reason,omitzero"`
-	OfferedTo string          `cbor:"30,keyasint,omitempty" json:"-"`
+	Holder    string           `cbor:"20,keyasint,omitempty" json:"holder,omitzero"`
+	HolderKey protocol.KeyName `cbor:"71,keyasint,omitzero" json:"holder_key,omitzero"`
+	Attempt   int              `cbor:"21,keyasint,omitempty" json:"attempt,omitzero"`
+	Claims    int              `cbor:"22,keyasint,omitempty" json:"claims,omitzero"` // since it was last dispatched
+	Failures  int              `cbor:"23,keyasint,omitempty" json:"failures,omitzero"`
+	Lease     float64          `cbor:"24,keyasint,omitempty" json:"lease_seconds,omitzero"`
+	Lapsed    bool             `cbor:"25,keyasint,omitempty" json:"lapsed,omitzero"` // so Holder may still resolve it
+	Progress  string           `cbor:"26,keyasint,omitempty" json:"progress,omitzero"`
+	LastError string           `cbor:"27,keyasint,omitempty" json:"last_error,omitzero"`
+	Results   int              `cbor:"28,keyasint,omitempty" json:"results,omitzero"`
+	Reason    protocol.Reason  `cbor:"29,keyasint,omitempty" json:"dead_reason,omitzero"`
+	OfferedTo string           `cbor:"30,keyasint,omitempty" json:"-"`
 
 	// AssignedTo is the socket that the task was sent to, until a renewal shows that it has arrived.
 	AssignedTo string `cbor:"46,keyasint,omitempty" json:"-"`

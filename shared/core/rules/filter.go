@@ -10,10 +10,11 @@ import (
 // Filter is a valid protocol.Filter with its defaults filled in.
 type Filter protocol.Filter
 
-// CheckNewFilter is CheckFilter, and also bounds what matching may cost, since every publish pays that.
-func CheckNewFilter(f protocol.Filter) (Filter, error) {
+// CheckNewFilter is CheckFilter for one that a key brings. It also bounds what matching may cost, since every publish pays that.
+func CheckNewFilter(f protocol.Filter, key *Key) (Filter, error) {
+	f, keyErr := key.narrowFilter(f)
 	filter, err := CheckFilter(f)
-	return filter, firstFault(err, checkGlobs("fact_type_patterns", f.TypePatterns), checkGlobs("subject_key_patterns", f.SubjectKeyPatterns))
+	return filter, firstFault(keyErr, err, checkGlobs("fact_type_patterns", f.TypePatterns), checkGlobs("subject_key_patterns", f.SubjectKeyPatterns))
 }
 
 func checkGlobs(field string, patterns []string) error {
@@ -57,7 +58,14 @@ func (f *Filter) IsObserver() bool { return !(*protocol.Filter)(f).HasInterest()
 
 // interest scores how well the queue fits the interests. Paced dispatch prefers the highest.
 func (f *Filter) interest(t Queue) int {
-	score := 10*shared(f.CapabilityOffer, t.Capabilities) + 5*shared(f.DomainInterests, t.Tags)
+	score := 10 * shared(f.CapabilityOffer, t.Capabilities)
+	switch {
+	case f.Narrow && !t.IsTask():
+		return 0
+	case f.Narrow, t.Narrow:
+		return score
+	}
+	score += 5 * shared(f.DomainInterests, t.Tags)
 	if glob.MatchAny(f.TypePatterns, t.Type) {
 		score += 3
 	}

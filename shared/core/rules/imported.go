@@ -19,7 +19,15 @@ func checkIDs(field string, ids ...string) error {
 
 // CheckImported validates a key.
 func (k *Key) CheckImported() error {
-	return firstFault(checkIDs("key_id", k.ID), checkChoice("role", protocol.Roles, k.Role), checkRange("the length of hash", new(len(k.Hash)), sha256.Size, sha256.Size))
+	return firstFault(checkIDs("key_id", k.ID), k.checkGrant(), checkRange("the length of hash", new(len(k.Hash)), sha256.Size, sha256.Size))
+}
+
+// CheckImported validates an isolation.
+func (i *Isolation) CheckImported() error { return checkIDs("id", i.ID) }
+
+// CheckImportedAct validates the record of an admin's act.
+func CheckImportedAct(a *protocol.Act) error {
+	return firstFault(checkIDs("act_id", a.ID), checkAtLeast("timestamp", &a.Timestamp, 1))
 }
 
 // CheckImported validates a claw.
@@ -36,7 +44,7 @@ func (f *Fact) CheckImported() (err error) {
 	d, err := CheckDraft(protocol.Draft{
 		Type: f.Type, Payload: f.Payload, Priority: &f.Priority, TTLSeconds: &f.TTL, MaxAttempts: &f.MaxAttempts,
 		DomainTags: f.Tags, NeedCapabilities: f.Capabilities, SubjectKey: f.SubjectKey, After: f.After, ParentID: f.Parent,
-	}, f.Source)
+	}, f.Source, nil)
 	f.Payload = d.Payload
 	f.Derive()
 	return firstFault(

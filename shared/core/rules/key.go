@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
@@ -17,6 +18,15 @@ type Key struct {
 	Role      protocol.Role `cbor:"3,keyasint" json:"role"`
 	Hash      []byte        `cbor:"4,keyasint" json:"hash"`
 	CreatedAt Time          `cbor:"5,keyasint" json:"created_at_us"`
+	ExpiresAt Time          `cbor:"6,keyasint,omitempty" json:"expires_at_us,omitzero"`
+
+	// Both are "" in the default space. An export lists a key under its space.
+	SpaceID   string `cbor:"7,keyasint,omitempty" json:"-"`
+	SpaceName string `cbor:"8,keyasint,omitempty" json:"-"`
+
+	// Only a narrow key has these.
+	Capabilities []string `cbor:"9,keyasint,omitempty"  json:"capabilities,omitempty"`
+	MayAsk       []string `cbor:"10,keyasint,omitempty" json:"may_ask,omitempty"`
 }
 
 // NewKeySecret returns the text of a new key.
@@ -25,19 +35,67 @@ func NewKeySecret() string { return keyPrefix + RandomText(protocol.KeyLength-le
 // KeyID is the id under which a secret's key is stored. It does not give the secret away.
 func KeyID(secret string) string { return protocol.DeriveID("key", secret) }
 
-// NewKey validates a request for a key.
+// NewKey validates a request for a key. The caller puts it in its space.
 func NewKey(r protocol.KeyRequest, secret string, now Time) (*Key, error) {
-	key := &Key{ID: KeyID(secret), Name: r.Name, Role: cmp.Or(r.Role, protocol.Agent), Hash: hashSecret(secret), CreatedAt: now}
-	return key, firstFault(checkWord("name", key.Name), checkChoice("role", protocol.Roles, key.Role))
+	key := &Key{
+		ID: KeyID(secret), Name: r.Name, Role: cmp.Or(r.Role, protocol.Agent), Hash: hashSecret(secret), CreatedAt: now,
+		Capabilities: r.Capabilities, MayAsk: r.MayAsk,
+	}
+	if r.ExpiresInSeconds != nil {
+		key.ExpiresAt = now.Add(Duration(*r.ExpiresInSeconds))
+	}
+	return key, firstFault(checkWord("name", key.Name), checkAtLeast("expires_in_seconds", r.ExpiresInSeconds, 1), key.checkGrant())
 }
 
-// CheckRole refuses a role that does not include the one needed. The empty role includes none.
-func CheckRole(has, needs protocol.Role) error {
+func (k *Key) checkGrant() error {
+	switch err := checkChoice("role", protocol.Roles, k.Role); {
+	case err != nil:
+		return err
+	case k.IsNarrow() && len(k.Capabilities) == 0:
+		return invalid("a key with the role %s needs at least one capability", k.Role)
+	case !k.IsNarrow() && len(k.Capabilities) > 0:
+		return invalid("capabilities narrow only the roles worker and caller; a key with the role %s would reach all work", k.Role)
+	case k.Role != protocol.Worker && len(k.MayAsk) > 0:
+		return invalid("may_ask is only for the role worker")
+	case slices.Contains(k.Capabilities, ""), slices.Contains(k.MayAsk, ""):
+		return invalid("a capability must not be empty")
+	}
+	return firstFault(checkWords("capabilities", k.Capabilities), checkWords("may_ask", k.MayAsk))
+}
+
+// AnyRole is what an operation needs that every key may call.
+const AnyRole protocol.Role = "any"
+
+// rolesThatMay lists, for what an operation needs, the roles that have it.
+var rolesThatMay = map[protocol.Role][]protocol.Role{
+	AnyRole:         protocol.Roles,
+	protocol.Caller: {protocol.Caller, protocol.Worker, protocol.Agent, protocol.Admin},
+	protocol.Worker: {protocol.Worker, protocol.Agent, protocol.Admin},
+	protocol.Reader: {protocol.Reader, protocol.Agent, protocol.Admin},
+	protocol.Agent:  {protocol.Agent, protocol.Admin},
+	protocol.Admin:  {protocol.Admin},
+}
+
+// RolesThatMay returns the roles that include the one needed.
+func RolesThatMay(needs protocol.Role) []protocol.Role { return rolesThatMay[needs] }
+
+// CheckRole refuses a key whose role does not include the one needed. A nil key includes none.
+func (k *Key) CheckRole(needs protocol.Role) error {
 	switch {
-	case has == "":
+	case k == nil:
 		return needsKey()
-	case slices.Index(protocol.Roles, has) < slices.Index(protocol.Roles, needs):
-		return refusal.New(refusal.Forbidden, "this needs a key with the role %s, and yours has the role %s", needs, has)
+	case slices.Contains(rolesThatMay[needs], k.Role):
+		return nil
+	case needs == protocol.Caller, needs == protocol.Worker:
+		needs += " or " + protocol.Agent
+	}
+	return refusal.New(refusal.Forbidden, "this needs a key with the role %s, and yours has the role %s", needs, k.Role)
+}
+
+// CheckBusAdmin refuses the admin of a space.
+func (k *Key) CheckBusAdmin() error {
+	if k.SpaceID != "" {
+		return refusal.New(refusal.Forbidden, "this needs a key with the role admin of the bus itself, and yours manages only the space %s", k.SpaceName)
 	}
 	return nil
 }
@@ -57,36 +115,29 @@ func (k *Key) Check(secret string) error {
 	return nil
 }
 
+// CheckExpiry refuses a key whose time is over.
+func (k *Key) CheckExpiry(now Time) error {
+	if HasExpired(k.ExpiresAt, now) {
+		return refusal.New(refusal.BadKey, "the key expired at %s; ask the bus's admin for a new one", time.UnixMicro(int64(k.ExpiresAt)).UTC().Format(time.RFC3339))
+	}
+	return nil
+}
+
+// HasExpired reports whether a key's end has come. That is zero for a key that lasts. Time in which the bus was down counts too.
+func HasExpired(end, now Time) bool { return end != 0 && now >= end }
+
+// Named is how facts, claims and votes name the key.
+func (k *Key) Named() protocol.KeyName { return protocol.KeyName{ID: k.ID, Name: k.Name} }
+
 // Show returns the key as the protocol shows it.
 func (k *Key) Show() protocol.Key {
-	return protocol.Key{ID: k.ID, Name: k.Name, Role: k.Role, CreatedAt: k.CreatedAt.Seconds()}
-}
-
-// Keyring exists once a bus has keys, and from then on every request needs one.
-// It lists the admin keys, so that the bus is never left without.
-type Keyring struct {
-	Admins []string `cbor:"1,keyasint"`
-}
-
-// Add admits a new key.
-func (r *Keyring) Add(k *Key) {
-	if k.Role == protocol.Admin {
-		r.Admins = append(without(r.Admins, k.ID), k.ID)
+	return protocol.Key{
+		ID: k.ID, Name: k.Name, Role: k.Role, Space: k.SpaceName, Capabilities: k.Capabilities, MayAsk: k.MayAsk,
+		CreatedAt: k.CreatedAt.Seconds(), ExpiresAt: k.ExpiresAt.Seconds(),
 	}
 }
 
-// Check refuses a keyring that would lock every admin out.
-func (r *Keyring) Check() error {
-	if len(r.Admins) == 0 {
-		return refusal.New(refusal.Conflict, "the first key must have the role admin: once a bus has a key, every request needs one")
-	}
-	return nil
-}
-
-// Remove lets a key go.
-func (r *Keyring) Remove(k *Key) error {
-	if r.Admins = without(r.Admins, k.ID); len(r.Admins) == 0 {
-		return refusal.New(refusal.Conflict, "key %s is the last admin key; create another before you revoke it", k.ID)
-	}
-	return nil
+// Identity returns the key as its bearer is shown it.
+func (k *Key) Identity() protocol.Identity {
+	return protocol.Identity{KeyID: k.ID, Name: k.Name, Role: k.Role, Space: k.SpaceName, Capabilities: k.Capabilities, MayAsk: k.MayAsk, ExpiresAt: k.ExpiresAt.Seconds()}
 }

@@ -39,13 +39,13 @@ func Reoffers[T any](waiting []T, round, room int) []T {
 
 // PacesClaw reports whether a socket of the claw, with this filter, is offered tasks in its turn.
 func (p Policy) PacesClaw(claw string, f *Filter) bool {
-	return (p.Paced || plugin.Owns(claw)) && !f.IsObserver()
+	return (p.Paced || f.Narrow || plugin.Owns(claw)) && !f.IsObserver()
 }
 
 // Paces reports whether such a socket hears of a queue's fact only when it is offered to its claw.
 // By default a task that starts no run is not kept from the plugin, whose agent may still sense it.
 func (p Policy) Paces(claw string, f *Filter, q Queue) bool {
-	return q.IsTask() && p.PacesClaw(claw, f) && (p.Paced || f.MayWake(claw, q))
+	return q.IsTask() && p.PacesClaw(claw, f) && (p.Paced || f.Narrow || f.MayWake(claw, q))
 }
 
 // Candidate is a claw with a socket whose filter matches a task.

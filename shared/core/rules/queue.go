@@ -22,6 +22,8 @@ type Queue struct {
 	Group      string `cbor:"6,keyasint,omitempty"`
 	Depth      int    `cbor:"7,keyasint,omitempty"`
 	HasSubject bool   `cbor:"8,keyasint,omitempty"`
+
+	Narrow bool `cbor:"9,keyasint,omitempty"` // see Body.Narrow
 }
 
 // In a shared queue these stand for the type of any thread, and the tag of any run.
@@ -32,7 +34,7 @@ const (
 
 // Queue returns the fact's queue, with its own type and tags. It waits in the Shared form of that.
 func (f Fact) Queue() Queue {
-	q := Queue{Type: f.Type, Kind: f.Kind, Mode: f.Mode, Capabilities: f.Capabilities, Tags: f.Tags}
+	q := Queue{Type: f.Type, Kind: f.Kind, Mode: f.Mode, Capabilities: f.Capabilities, Tags: f.Tags, Narrow: f.Narrow}
 	if f.Mode == protocol.Exclusive {
 		q.Group, q.Depth, q.HasSubject = f.Group, len(f.Chain), f.SubjectKey != ""
 	}
@@ -71,7 +73,7 @@ func (q Queue) IsExact() bool { return q.Type != AnyThread && !slices.Contains(q
 // ID is the queue's id.
 func (q Queue) ID() string {
 	return protocol.DeriveID("queue", q.Type, string(q.Kind), string(q.Mode), strings.Join(q.Capabilities, "\n"), strings.Join(q.Tags, "\n"),
-		q.Group, strconv.Itoa(q.Depth), strconv.FormatBool(q.HasSubject))
+		q.Group, strconv.Itoa(q.Depth), strconv.FormatBool(q.HasSubject), strconv.FormatBool(q.Narrow))
 }
 
 // IsTask reports whether the queue's facts are tasks.
@@ -82,7 +84,7 @@ func (q Queue) IsExclusive() bool { return q.Mode == protocol.Exclusive }
 
 // QueueKey is the same for filters that admit the same queues.
 func (f *Filter) QueueKey() string {
-	return fmt.Sprintf("%q%q%q%q%q", f.CapabilityOffer, f.DomainInterests, f.TypePatterns, f.Modes, f.Kinds)
+	return fmt.Sprintf("%q%q%q%q%q%t", f.CapabilityOffer, f.DomainInterests, f.TypePatterns, f.Modes, f.Kinds, f.Narrow)
 }
 
 // Admits reports whether facts of a shared queue can match.
@@ -91,7 +93,8 @@ func (f *Filter) Admits(q Queue) bool {
 		prefix := glob.Prefix(pattern)
 		return strings.HasPrefix(prefix, protocol.ThreadPrefix) || prefix != pattern && prefix == protocol.ThreadPrefix[:min(len(prefix), len(protocol.ThreadPrefix))]
 	}
-	if q.Type == AnyThread && slices.ContainsFunc(f.TypePatterns, mayBeThread) || slices.Contains(q.Tags, anyRun) && slices.ContainsFunc(f.DomainInterests, isRunTag) {
+	mayInterest := q.Type == AnyThread && slices.ContainsFunc(f.TypePatterns, mayBeThread) || slices.Contains(q.Tags, anyRun) && slices.ContainsFunc(f.DomainInterests, isRunTag)
+	if mayInterest && !f.Narrow && !q.Narrow {
 		return f.stopsKind(q) == ""
 	}
 	return f.stopsQueue(q) == ""

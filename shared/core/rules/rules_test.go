@@ -18,7 +18,7 @@ const start = rules.Time(1_800_000_000e6)
 
 func published(t interface{ Fatal(...any) }, d protocol.Draft, at rules.Time) rules.Fact {
 	d.Type = "a"
-	draft, err := rules.CheckDraft(d, "publisher")
+	draft, err := rules.CheckDraft(d, "publisher", new(rules.Key))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -123,7 +123,7 @@ func TestTrustDependsOnlyOnEachClawsLatestVote(t *testing.T) {
 		for _, vote := range rapid.SliceOf(rapid.IntRange(0, 7)).Draw(t, "votes") {
 			claw, agrees := fmt.Sprint(vote/2), vote%2 == 0
 			latest[claw] = agrees
-			if penalised, err := fact.Vote(&fact.Votes, claw, agrees, rules.DefaultPolicy()); err != nil {
+			if penalised, err := fact.Vote(&fact.Votes, claw, protocol.KeyName{}, agrees, rules.DefaultPolicy()); err != nil {
 				t.Fatal(err)
 			} else if penalised {
 				penalties++

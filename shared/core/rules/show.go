@@ -38,9 +38,11 @@ func (f Fact) Show(clock Clock) *protocol.Fact {
 		After:            f.After,
 		MaxDepth:         f.MaxDepth,
 		Group:            f.Group,
+		SourceKey:        protocol.KeyName{ID: f.KeyID, Name: f.KeyName},
 
 		State:               f.State,
 		StateSince:          f.Since.Seconds(),
+		HolderKey:           f.HolderKey,
 		ResultIDs:           f.ResultIDs(),
 		DeadReason:          f.Reason,
 		Attempt:             f.Attempt,
@@ -86,8 +88,8 @@ func (h *Head) Receipt() protocol.Receipt {
 
 // ShownSize is at least the size of the fact as JSON. It bounds a page without encoding it twice.
 func (f Fact) ShownSize() int {
-	const fixedFields, perID, worstEscape = 1500, protocol.IDLength + 3, 6
-	words := len(f.Type) + len(f.SubjectKey) + len(f.SchemaVersion) + len(f.IdempotencyKey) + len(f.Group)
+	const fixedFields, perID, worstEscape = 1650, protocol.IDLength + 3, 6
+	words := len(f.Type) + len(f.SubjectKey) + len(f.SchemaVersion) + len(f.IdempotencyKey) + len(f.Group) + len(f.KeyName) + len(f.HolderKey.Name)
 	for _, word := range slices.Concat(f.Tags, f.Capabilities) {
 		words += len(word) + 2
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"maps"
 	"slices"
 
 	"factbus/shared/protocol"
@@ -13,13 +14,15 @@ const lowestRank = -3
 type Votes struct {
 	For     []string `cbor:"1,keyasint,omitempty" json:"corroborations,omitzero"`
 	Against []string `cbor:"2,keyasint,omitempty" json:"contradictions,omitzero"`
+	// Keys has the key of each of those claws that had one.
+	Keys map[string]protocol.KeyName `cbor:"3,keyasint,omitempty" json:"vote_keys,omitzero"`
 }
 
 // Rank orders the epistemic states.
 func Rank(t protocol.Trust) int { return slices.Index(protocol.Trusts, t) + lowestRank }
 
 // Vote records a claw's one vote on the fact, and reports whether it is the first to leave the fact refuted.
-func (h *Head) Vote(votes *Votes, claw string, agrees bool, p Policy) (firstRefuted bool, err error) {
+func (h *Head) Vote(votes *Votes, claw string, key protocol.KeyName, agrees bool, p Policy) (firstRefuted bool, err error) {
 	side, other := &votes.For, &votes.Against
 	if !agrees {
 		side, other = other, side
@@ -33,6 +36,11 @@ func (h *Head) Vote(votes *Votes, claw string, agrees bool, p Policy) (firstRefu
 		return false, refusal.New(refusal.Conflict, "fact %s already has %d votes, which is the limit", h.ID, protocol.MaxVotes)
 	}
 	*side, *other = append(slices.Clone(*side), claw), without(*other, claw)
+	if key.ID != "" {
+		keys := map[string]protocol.KeyName{}
+		maps.Copy(keys, votes.Keys)
+		keys[claw], votes.Keys = key, keys
+	}
 	h.Voted = true
 	h.Version++
 	if h.SupersededBy == "" {
@@ -44,12 +52,10 @@ func (h *Head) Vote(votes *Votes, claw string, agrees bool, p Policy) (firstRefu
 }
 
 // Blames reports whether a refutation counts against its publisher. One other key is not enough, since it can make any number of claws.
-func (h *Head) Blames(disputers []*Claw) bool {
+func (h *Head) Blames(votes *Votes) bool {
 	keys := map[string]bool{}
-	for _, c := range disputers {
-		if c != nil {
-			keys[c.KeyID] = true
-		}
+	for _, claw := range votes.Against {
+		keys[votes.Keys[claw].ID] = true
 	}
 	return keys[h.KeyID] || len(keys) > 1
 }

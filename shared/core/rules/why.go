@@ -51,6 +51,14 @@ func (f Fact) Why(fleet []Member, limited *Limited, clock Clock) protocol.Why {
 	return why
 }
 
+// NarrowWhy leaves out the claws, of which a narrow key may not know.
+func (k *Key) NarrowWhy(why protocol.Why) protocol.Why {
+	if k.IsNarrow() {
+		why.Claws, why.MoreClaws, why.OfferedTo = nil, 0, ""
+	}
+	return why
+}
+
 func (f Fact) cause(fleet []Member, limited *Limited, clock Clock) protocol.Cause {
 	switch {
 	case len(f.Awaits) > 0:

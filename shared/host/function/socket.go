@@ -8,8 +8,8 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
+	"factbus/shared/core/rules"
 	"factbus/shared/host/gateway"
-	"factbus/shared/protocol"
 	"factbus/shared/transport/frames"
 	"factbus/shared/transport/rest"
 )
@@ -23,15 +23,15 @@ func SocketOpen() {
 		for name, value := range event.Headers {
 			request.Header.Set(name, value)
 		}
-		who, err := h.bus.Authorize(ctx, rest.ProofOf(request), protocol.Reader)
+		who, err := h.bus.Authorize(ctx, rest.ProofOf(request), rules.AnyRole)
 		if err != nil {
 			return err
 		}
-		reader, err := who.Reader()
+		guest, err := who.Guest()
 		if err != nil {
 			return err
 		}
-		session, err := reader.OpenSession(ctx, event.RequestContext.ConnectionID, event.QueryStringParameters["claw_id"])
+		session, err := guest.OpenSession(ctx, event.RequestContext.ConnectionID, event.QueryStringParameters["claw_id"])
 		if err != nil {
 			return err
 		}
@@ -77,7 +77,7 @@ func (h *home) hear(ctx context.Context, socket string, frame []byte) error {
 		return err
 	}
 	if subscriber.Worker {
-		return errors.Join(h.bus.CatchUp(ctx, subscriber), h.bus.FillAfterLag(ctx, subscriber.Claw))
+		return errors.Join(h.bus.CatchUp(ctx, subscriber), h.bus.FillAfterLag(ctx, subscriber))
 	}
 	if h.policy.PacesClaw(subscriber.Claw, &subscriber.Filter) { // a paced offer chooses among all the claws
 		return h.bus.CatchUp(ctx, subscriber)

@@ -16,7 +16,7 @@ type knownAudience struct {
 	mu       sync.Mutex
 	version  store.Version
 	listed   roster
-	audience audience.Audience
+	audience audience.Spaces
 }
 
 func (k *knownAudience) drop(socket string) { k.audience.Remove(socket) }
@@ -24,20 +24,20 @@ func (k *knownAudience) drop(socket string) { k.audience.Remove(socket) }
 // A view is the sockets with an audience that is read another way.
 type view struct {
 	*Sockets
-	read func() (*audience.Audience, error)
+	read func() (*audience.Spaces, error)
 }
 
-func (v view) Audience(context.Context) (*audience.Audience, error) { return v.read() }
+func (v view) Audience(context.Context) (*audience.Spaces, error) { return v.read() }
 
 // ForBatch returns a view that checks the audience's version only once. That is enough for changes which were all committed before.
 func (s *Sockets) ForBatch(ctx context.Context) bus.Sockets {
-	return view{s, sync.OnceValues(func() (*audience.Audience, error) { return s.Audience(ctx) })}
+	return view{s, sync.OnceValues(func() (*audience.Spaces, error) { return s.Audience(ctx) })}
 }
 
 // ForSocket returns a view whose audience is one socket, so that its catch-up need not load all the others.
 func (s *Sockets) ForSocket(ctx context.Context, socket string) bus.Sockets {
-	return view{s, func() (*audience.Audience, error) {
-		alone := new(audience.Audience)
+	return view{s, func() (*audience.Spaces, error) {
+		alone := new(audience.Spaces)
 		record, err := s.record(ctx, socket)
 		if record.Subscriber != nil {
 			alone.Add(record.Subscriber)
@@ -47,7 +47,7 @@ func (s *Sockets) ForSocket(ctx context.Context, socket string) bus.Sockets {
 }
 
 // Audience implements bus.Sockets. It costs one read, unless a socket has come or gone.
-func (s *Sockets) Audience(ctx context.Context) (*audience.Audience, error) {
+func (s *Sockets) Audience(ctx context.Context) (*audience.Spaces, error) {
 	known := &s.known
 	known.mu.Lock()
 	defer known.mu.Unlock()

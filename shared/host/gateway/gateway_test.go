@@ -55,7 +55,7 @@ func audienceOf(t *testing.T, s *Sockets) *audience.Audience {
 		t.Error(err)
 		return new(audience.Audience)
 	}
-	return found
+	return found.In("")
 }
 
 func TestEachOfManyRacingSubscribersIsHeardAtOnce(t *testing.T) {

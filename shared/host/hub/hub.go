@@ -15,7 +15,7 @@ import (
 
 // Hub implements bus.Sockets. Its zero value is ready for use.
 type Hub struct {
-	audience audience.Audience
+	audience audience.Spaces
 	crew     crew.Crew
 
 	mu      sync.RWMutex
@@ -60,7 +60,7 @@ func (h *Hub) Subscribe(_ context.Context, subscriber *audience.Subscriber, repl
 }
 
 // Audience implements bus.Sockets.
-func (h *Hub) Audience(context.Context) (*audience.Audience, error) { return &h.audience, nil }
+func (h *Hub) Audience(context.Context) (*audience.Spaces, error) { return &h.audience, nil }
 
 // Send implements bus.Sockets.
 func (h *Hub) Send(ctx context.Context, id string, frame []byte) error {

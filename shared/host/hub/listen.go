@@ -19,9 +19,9 @@ import (
 const mostCalls = 64
 
 // Serve returns the handler of GET /ws/{id}.
-func (h *Hub) Serve(b *bus.Bus) func(bus.Reader, http.ResponseWriter, *http.Request) error {
-	return func(reader bus.Reader, w http.ResponseWriter, r *http.Request) error {
-		session, err := reader.OpenSession(r.Context(), rules.NewID(), r.PathValue("id"))
+func (h *Hub) Serve(b *bus.Bus) func(bus.Guest, http.ResponseWriter, *http.Request) error {
+	return func(guest bus.Guest, w http.ResponseWriter, r *http.Request) error {
+		session, err := guest.OpenSession(r.Context(), rules.NewID(), r.PathValue("id"))
 		if err != nil {
 			return err
 		}

@@ -41,7 +41,7 @@ func withRig(t *testing.T, test func(*testing.T, *rig)) {
 		defer r.Stop()
 		b := must(bus.Open(t.Context(), bus.Config{Keyless: true, Store: records, Policy: rules.DefaultPolicy(), Sockets: &r.Hub, Log: slog.New(slog.DiscardHandler)}))
 		r.agent = must(b.Operator().Agent())
-		r.client = memnet.Serve(t, rest.Handler(b, []rest.Route{{Pattern: "GET /ws/{id}", Endpoint: rest.Streaming(rest.AsReader, r.Serve(b))}}))
+		r.client = memnet.Serve(t, rest.Handler(b, []rest.Route{{Pattern: "GET /ws/{id}", Endpoint: rest.Streaming(rest.AsGuest, r.Serve(b))}}))
 		test(t, r)
 		synctest.Wait()
 	})
@@ -74,7 +74,7 @@ func (r *rig) subscribed() *peer {
 // sockets returns those of a peer that are in the audience, once all is quiet.
 func (r *rig) sockets(p *peer) (ids []string) {
 	synctest.Wait()
-	for _, s := range must(r.Audience(r.t.Context())).Of(p.claw) {
+	for _, s := range must(r.Audience(r.t.Context())).In("").Of(p.claw) {
 		ids = append(ids, s.Socket)
 	}
 	return ids

@@ -106,8 +106,9 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 func (s *Server) routes() []rest.Route {
 	timed := s.meter.Time(rest.Routes())
 	return append(slices.Concat(timed, dashboard.Routes(), mcpbus.Routes(s.bus), a2abus.OneMachine.Routes(s.bus)),
-		rest.Route{Pattern: "GET /ws/{id}", Endpoint: rest.Streaming(rest.AsReader, s.hub.Serve(s.bus))},
-		rest.Route{Pattern: "GET /admin/export", Summary: "Export the whole bus as JSON Lines", Endpoint: rest.Streaming(rest.AsAdmin, s.export)},
+		rest.Route{Pattern: "GET /ws/{id}", Endpoint: rest.Streaming(rest.AsGuest, s.hub.Serve(s.bus))},
+		rest.Route{Pattern: "GET /admin/export", Summary: "Export all that the key manages as JSON Lines", Endpoint: rest.Streaming(rest.AsAdmin, s.export)},
+		rest.Route{Pattern: "GET /admin/spaces/{id}/export", Summary: "Export one space as a bus of its own", Endpoint: rest.Streaming(rest.AsOwner, s.exportSpace)},
 		openapi.Route(timed),
 		metrics.Route(s.meter),
 	)

@@ -46,8 +46,8 @@ func New(config aws.Config, table string, shards int) *Store {
 	return &Store{config: config, db: dynamodb.NewFromConfig(config), table: &table, shards: max(shards, DefaultShards)}
 }
 
-// Space implements store.Store. A table does not fill up.
-func (*Store) Space() store.Space { return store.Ample }
+// Room implements store.Store. A table does not fill up.
+func (*Store) Room() store.Room { return store.Ample }
 
 // Traits implements store.Store.
 func (*Store) Traits() store.Traits {

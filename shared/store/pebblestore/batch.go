@@ -16,12 +16,12 @@ type move struct {
 }
 
 // write makes a group durable, as one batch.
-func (s *Store) write(updates []update, tallies []byte) error {
+func (s *Store) write(updates []update, tallies map[string][]byte) error {
 	updates, size := netUpdates(updates)
 	moves := movesOf(updates)
 	batch := s.db.NewBatchWithSize(size)
 	var key, value []byte
-	err := batch.Set([]byte(talliesKey), tallies, nil)
+	err := writeTallies(batch, tallies)
 	for _, u := range updates {
 		if key = appendRecordKey(key[:0], u.key); u.after == absent {
 			err = errors.Join(err, batch.DeleteSized(key, uint32(len(u.before.Value)), nil))

@@ -96,12 +96,5 @@ func (s *Store) stage(u update) {
 	s.recent.put(u.key, u.after)
 	// Racing claimers would otherwise each read the heads of all the claims that are being synced.
 	s.prefixCache.follow(u.appendMoves(make([]move, 0, 2), store.Ready))
-	s.count(u.before.Tally, -1)
-	s.count(u.after.Tally, +1)
-}
-
-func (s *Store) count(tally string, step int) {
-	if tally != "" {
-		s.tallies[tally] += step
-	}
+	s.tallies.follow(u)
 }

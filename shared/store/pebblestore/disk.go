@@ -55,8 +55,8 @@ func (d *disk) usageAfter(size int) vfs.DiskUsage {
 	return d.usage
 }
 
-// Space implements store.Store.
-func (s *Store) Space() store.Space {
+// Room implements store.Store.
+func (s *Store) Room() store.Room {
 	usage := s.disk.usageAfter(0)
 	switch reserve := min(largestReserve, usage.TotalBytes/4); {
 	case usage.AvailBytes < reserve/2:

@@ -7,16 +7,15 @@ import (
 	"fmt"
 
 	"github.com/cockroachdb/pebble/v2"
-	"github.com/fxamacker/cbor/v2"
 
 	"factbus/shared/store"
 )
 
 // The first byte of each Pebble key.
 const (
-	recordPrefix = 'r' // then the record's key
-	entryPrefix  = 'i' // then index, partition and sort; the value is the record's key
-	talliesKey   = "t"
+	recordPrefix  = 'r' // then the record's key
+	entryPrefix   = 'i' // then index, partition and sort; the value is the record's key
+	talliesPrefix = 't' // then a space
 )
 
 // stored is a record with what it takes to undo its entries and its tally. It is never changed.
@@ -101,17 +100,4 @@ func readRecord(db pebble.Reader, key store.Key) (*stored, error) {
 	}
 	record := parseStored(data)
 	return record, closer.Close()
-}
-
-func readTallies(db *pebble.DB) (map[string]int, error) {
-	tallies := map[string]int{}
-	data, closer, err := db.Get([]byte(talliesKey))
-	if errors.Is(err, pebble.ErrNotFound) {
-		return tallies, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	err = cbor.Unmarshal(data, &tallies)
-	return tallies, errors.Join(err, closer.Close())
 }

@@ -3,7 +3,6 @@ package pebblestore
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -110,11 +109,4 @@ func readEntries(db pebble.Reader, r store.Range, limit int) ([]store.Hit, error
 		hits = append(hits, store.Hit{Key: store.Key(entries.Value()), Sort: string(entries.Key()[len(lower)-len(r.From):])})
 	}
 	return hits, entries.Close()
-}
-
-// Tallies implements store.Tallier.
-func (s *Store) Tallies() map[string]int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return maps.Clone(s.tallies)
 }

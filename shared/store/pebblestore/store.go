@@ -34,7 +34,7 @@ type Store struct {
 
 	mu      sync.Mutex
 	recent  cache
-	tallies map[string]int
+	tallies tallies
 	filling *group // the next to be synced
 	newest  *group // the last that holds a write
 	feeds   []*feed

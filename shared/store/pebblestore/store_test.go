@@ -129,7 +129,7 @@ func TestTalliesOutliveARestart(t *testing.T) {
 		s.Commit(t.Context(), store.Write{Key: "a", Expect: store.AnyVersion}),
 		s.Close(),
 	)
-	if got, want := open(t, vfs.Default, dir).Tallies(), map[string]int{"red": 1, "blue": 1}; err != nil || !maps.Equal(got, want) {
+	if got, want := open(t, vfs.Default, dir).Tallies(""), map[string]int{"red": 1, "blue": 1}; err != nil || !maps.Equal(got, want) {
 		t.Errorf("the tallies are %v, %v; want %v", got, err, want)
 	}
 }

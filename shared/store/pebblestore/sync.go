@@ -2,8 +2,6 @@ package pebblestore
 
 import (
 	"runtime"
-
-	"github.com/fxamacker/cbor/v2"
 )
 
 // syncGroups writes one group after another. The next fills while this one syncs.
@@ -23,13 +21,10 @@ func (s *Store) syncGroups() {
 		g, feeds := s.filling, s.feeds
 		s.filling = nil
 		s.recent.age()
-		tallies, err := cbor.Marshal(s.tallies)
+		tallies := s.tallies.takeChanged()
 		s.mu.Unlock()
 
-		if err == nil {
-			err = s.write(g.updates, tallies)
-		}
-		if err != nil {
+		if err := s.write(g.updates, tallies); err != nil {
 			s.fail(err)
 			return
 		}

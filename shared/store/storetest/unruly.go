@@ -20,7 +20,7 @@ type Unruly struct {
 	store.Store
 	Lag  time.Duration
 	Now  func() time.Time
-	Room store.Space
+	Left store.Room
 
 	mu      sync.Mutex
 	chance  float64
@@ -51,8 +51,8 @@ func (u *Unruly) Stage(ctx context.Context, writes ...store.Write) error {
 	return u.Commit(ctx, writes...)
 }
 
-// Space implements store.Store.
-func (u *Unruly) Space() store.Space { return u.Room }
+// Room implements store.Store.
+func (u *Unruly) Room() store.Room { return u.Left }
 
 // Get implements store.Store.
 func (u *Unruly) Get(ctx context.Context, keys ...store.Key) ([]store.Record, error) {

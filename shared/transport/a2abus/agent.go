@@ -15,7 +15,7 @@ import (
 type agent struct {
 	server
 	unoffered
-	as         bus.Agent
+	as         bus.Caller
 	capability string // "" at /a2a
 	who        protocol.Credentials
 }

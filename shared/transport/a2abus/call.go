@@ -30,7 +30,7 @@ func versionOf(r *http.Request) string {
 	return cmp.Or(r.Header.Get(a2a.SvcParamVersion), r.URL.Query().Get(a2a.SvcParamVersion))
 }
 
-func (s server) serveCall(as bus.Agent, w http.ResponseWriter, r *http.Request) error {
+func (s server) serveCall(as bus.Caller, w http.ResponseWriter, r *http.Request) error {
 	body, err := rest.ReadBody(w, r)
 	if err != nil {
 		return err

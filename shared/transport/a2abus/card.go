@@ -13,6 +13,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
+	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 	"factbus/shared/transport/rest"
@@ -21,20 +22,20 @@ import (
 // serveCard answers a stranger too, since a card is how a client learns that it needs a key. Only a key sees the skills.
 func (s server) serveCard(w http.ResponseWriter, r *http.Request) error {
 	ctx, capability, proof := r.Context(), r.PathValue("id"), rest.ProofOf(r)
-	who, err := s.bus.Authorize(ctx, proof, protocol.Reader)
+	who, err := s.bus.Authorize(ctx, proof, rules.AnyRole)
 	stranger := proof.Secret == "" && refusal.CodeOf(err) == refusal.BadKey
 	if err != nil && !stranger {
 		return err
 	}
 	var skills []protocol.Skill
-	if reader, refused := who.Reader(); refused == nil {
-		if skills, err = liveSkills(ctx, reader, capability); err != nil {
+	if guest, refused := who.Guest(); refused == nil {
+		if skills, err = liveSkills(ctx, guest, capability); err != nil {
 			return err
 		}
 	}
 	card := s.card(capability, agentURL(r), skills)
 	if stranger || who.KeyID() != "" && r.PathValue("key") == "" {
-		card.SecuritySchemes = a2a.NamedSecuritySchemes{"key": a2a.HTTPAuthSecurityScheme{Scheme: "Bearer", Description: "A key of this bus, with the role agent"}}
+		card.SecuritySchemes = a2a.NamedSecuritySchemes{"key": a2a.HTTPAuthSecurityScheme{Scheme: "Bearer", Description: "A key of this bus, with the role caller or agent"}}
 		card.SecurityRequirements = a2a.SecurityRequirementsOptions{{"key": {}}}
 	}
 	text, err := a2av0.NewStaticAgentCardProducer(card).(a2asrv.AgentCardJSONProducer).CardJSON(ctx) // it serves both versions

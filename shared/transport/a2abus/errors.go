@@ -21,6 +21,7 @@ var errorOfCode = map[refusal.Code]error{
 	refusal.TooLarge:   a2a.ErrInvalidParams,
 	refusal.Conflict:   a2a.ErrInvalidParams,
 	refusal.Isolated:   a2a.ErrUnauthorized,
+	refusal.Forbidden:  a2a.ErrUnauthorized,
 }
 
 // translate gives a refusal its A2A code. Each method's error passes through it, so that none of the store's reaches a client.

@@ -74,7 +74,7 @@ func (a agent) recent(ctx context.Context, contextID string) ([]*protocol.Fact, 
 	if contextID != "" {
 		query.Type = a.threadOf(contextID)
 	}
-	page, err := report.For(a.as.Reader).Query(ctx, query)
+	page, err := report.BasicFor(a.as.Guest).Query(ctx, query)
 	if err != nil || !protocol.IsID(contextID) {
 		return page.Items, err
 	}

@@ -27,7 +27,7 @@ type server struct {
 func (home Home) Routes(b *bus.Bus) []rest.Route {
 	s := server{b, home}
 	call := func(path, summary string) rest.Route {
-		return rest.Route{Pattern: "POST " + path, Function: "a2a", Summary: summary, Endpoint: rest.Streaming(rest.AsAgent, s.serveCall)}
+		return rest.Route{Pattern: "POST " + path, Function: "a2a", Summary: summary, Endpoint: rest.Streaming(rest.AsCaller, s.serveCall)}
 	}
 	card := func(path, summary string) rest.Route {
 		return rest.Route{Pattern: "GET " + path + a2asrv.WellKnownAgentCardPath, Function: "a2a", Summary: summary, Endpoint: rest.Public(s.serveCard)}

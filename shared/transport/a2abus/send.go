@@ -39,13 +39,13 @@ func (a agent) publish(ctx context.Context, r *a2a.SendMessageRequest) (*protoco
 	if err := a.check(ctx, r); err != nil {
 		return nil, err
 	}
-	capability, nobody := skillFor(ctx, a.as.Reader, cmp.Or(a.capability, skillIn(r.Message.Metadata), skillIn(r.Metadata)))
+	capability, nobody := skillFor(ctx, a.as.Guest, cmp.Or(a.capability, skillIn(r.Message.Metadata), skillIn(r.Metadata)))
 	if nobody != nil && refusal.CodeOf(nobody) != refusal.NotFound {
 		return nil, nobody
 	}
 	draft := a.draft(capability, r.Message)
 	if nobody != nil { // a repeat is still answered when its worker has gone
-		id, _ := rules.Draft{Draft: draft}.ID(0)
+		id, _ := rules.Draft{Draft: draft, Key: a.as.Key()}.ID(0)
 		if _, err := a.as.Fact(ctx, id, 0); err != nil {
 			return nil, refuse(a2a.ErrInvalidParams, "%s", nobody)
 		}

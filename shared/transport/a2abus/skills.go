@@ -14,25 +14,25 @@ import (
 )
 
 // liveSkills lists the live ones, or only the one that is named.
-func liveSkills(ctx context.Context, reader bus.Reader, only string) ([]protocol.Skill, error) {
+func liveSkills(ctx context.Context, guest bus.Guest, only string) ([]protocol.Skill, error) {
 	if only == "" {
-		return report.For(reader).Skills(ctx)
+		return report.BasicFor(guest).Skills(ctx)
 	}
-	skill, live, err := report.For(reader).Skill(ctx, only)
+	skill, live, err := report.BasicFor(guest).Skill(ctx, only)
 	if live || err != nil {
 		return []protocol.Skill{skill}, err
 	}
-	others, err := report.For(reader).Skills(ctx)
+	others, err := report.BasicFor(guest).Skills(ctx)
 	return nil, cmp.Or(err, error(refusal.New(refusal.NotFound, "no live worker offers the skill %.60q (on offer: %s); start one with `factbus work --capability`", only, named(others))))
 }
 
 // skillFor returns the skill that a message goes to: the one that it names, or else the only one. It is NotFound if that is not live.
-func skillFor(ctx context.Context, reader bus.Reader, name string) (string, error) {
+func skillFor(ctx context.Context, guest bus.Guest, name string) (string, error) {
 	if name != "" {
-		_, err := liveSkills(ctx, reader, name)
+		_, err := liveSkills(ctx, guest, name)
 		return name, err
 	}
-	skills, err := liveSkills(ctx, reader, "")
+	skills, err := liveSkills(ctx, guest, "")
 	if err != nil || len(skills) != 1 {
 		return "", cmp.Or(err, refuse(a2a.ErrInvalidParams, `name a skill in the message's metadata, as {"skill": ID}, or send it to /a2a/ID (on offer: %s)`, named(skills)))
 	}

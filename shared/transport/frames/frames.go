@@ -80,21 +80,21 @@ func (h Handler) call(ctx context.Context, s bus.Session, who bus.Principal, com
 }
 
 func (h Handler) listen(ctx context.Context, s bus.Session, who bus.Principal, command protocol.Command) (*audience.Subscriber, error) {
-	reader, err := who.Reader()
+	guest, err := who.Guest()
 	if err != nil {
 		return nil, err
 	}
 	switch command.Action {
 	case protocol.Heartbeat:
-		if err := reader.KeepAlive(ctx, s); err != nil {
+		if err := guest.KeepAlive(ctx, s); err != nil {
 			return nil, err
 		}
 		return nil, h.Sockets.Send(ctx, s.Socket, jsonio.Encode(protocol.Reply{Type: "pong"}))
 	case protocol.UpdateFilter:
-		_, err := reader.Subscribe(ctx, s, command, jsonio.Encode(protocol.Reply{Status: "filter_updated"}))
+		_, err := guest.Subscribe(ctx, s, command, jsonio.Encode(protocol.Reply{Status: "filter_updated"}))
 		return nil, err
 	}
-	subscriber, err := reader.Subscribe(ctx, s, command, jsonio.Encode(protocol.Reply{Status: "subscribed", ClawID: s.Claw, TakesCalls: true}))
+	subscriber, err := guest.Subscribe(ctx, s, command, jsonio.Encode(protocol.Reply{Status: "subscribed", ClawID: s.Claw, TakesCalls: true}))
 	if err != nil || s.Claw == protocol.Watcher { // a watcher gets no catch-up
 		return nil, err
 	}
@@ -102,14 +102,14 @@ func (h Handler) listen(ctx context.Context, s bus.Session, who bus.Principal, c
 }
 
 func work(ctx context.Context, s bus.Session, who bus.Principal, command protocol.Command) (*audience.Subscriber, error) {
-	agent, err := who.Agent()
+	worker, err := who.Worker()
 	switch {
 	case err != nil:
 		return nil, err
 	case command.Action == protocol.Ready:
-		return nil, agent.Ready(ctx, s, command.Token)
+		return nil, worker.Ready(ctx, s, command.Token)
 	case command.Action == protocol.StopWork:
-		return nil, agent.StopWork(ctx, s, command.Token)
+		return nil, worker.StopWork(ctx, s, command.Token)
 	}
-	return agent.Work(ctx, s, command.Token, command.LeaseSeconds, jsonio.Encode(protocol.Reply{Status: "working", ClawID: s.Claw, TakesCalls: true}))
+	return worker.Work(ctx, s, command.Token, command.LeaseSeconds, jsonio.Encode(protocol.Reply{Status: "working", ClawID: s.Claw, TakesCalls: true}))
 }

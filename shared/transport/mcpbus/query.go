@@ -18,7 +18,7 @@ func (c caller) query(in queryArguments) (any, error) {
 		return c.read(in.ID, min(in.WaitSeconds, protocol.MaxWaitSeconds))
 	}
 	in.Limit = cmp.Or(in.Limit, new(20))
-	page, err := report.For(c.agent.Reader).Query(c.ctx, in.Query)
+	page, err := report.BasicFor(c.as.Guest).Query(c.ctx, in.Query)
 	listed := struct {
 		Count int     `json:"count"`
 		Facts []brief `json:"facts"`
@@ -32,21 +32,21 @@ func (c caller) query(in queryArguments) (any, error) {
 
 // read lets each of an agent's sessions wait for its own subtask. Sense would give the outcome to whichever asks first.
 func (c caller) read(id string, waitSeconds float64) (any, error) {
-	call, err := c.agent.BeginCall(c.ctx, c.who, c.call)
+	call, err := c.as.BeginCall(c.ctx, c.who, c.call)
 	if err != nil {
 		return nil, err
 	}
-	f, err := c.agent.Fact(c.ctx, id, waitSeconds)
+	f, err := c.as.Fact(c.ctx, id, waitSeconds)
 	if err != nil {
 		return nil, err
 	}
 	read := briefOf(f, whole)
 	for _, id := range f.ResultIDs {
-		result, err := c.agent.Fact(c.ctx, id, 0)
+		result, err := c.as.Fact(c.ctx, id, 0)
 		if err != nil {
 			return nil, err
 		}
 		read.Results = append(read.Results, resultOf(result))
 	}
-	return read, c.agent.NoteRead(c.ctx, call, f)
+	return read, c.as.NoteRead(c.ctx, call, f)
 }

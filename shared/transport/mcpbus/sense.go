@@ -32,12 +32,12 @@ func (c caller) sense(in senseArguments) (any, error) {
 	if limit < 1 || limit > protocol.MaxCatchUp {
 		return nil, refusal.New(refusal.Invalid, "limit must be from 1 to %d", protocol.MaxCatchUp)
 	}
-	call, err := c.agent.BeginCall(c.ctx, c.who, c.call)
+	call, err := c.as.BeginCall(c.ctx, c.who, c.call)
 	if err != nil {
 		return nil, err
 	}
 	// A model that asks for a longer wait is better served by the longest than by an error.
-	found, err := c.agent.Sense(c.ctx, call, limit, min(in.WaitSeconds, protocol.MaxWaitSeconds))
+	found, err := c.as.Sense(c.ctx, call, limit, min(in.WaitSeconds, protocol.MaxWaitSeconds))
 	answer := sensed{Holding: found.Holding, More: found.More}
 	for _, outcome := range found.Outcomes {
 		answer.Events = append(answer.Events, outcomeEvent(outcome))

@@ -19,7 +19,7 @@ const sessionHeader = "Mcp-Session-Id"
 
 // Routes declares /mcp/{name}. GET is there to be answered 405, by which a client knows that no stream is offered.
 func Routes(b *bus.Bus) []rest.Route {
-	endpoint := rest.Streaming(rest.AsAgent, func(agent bus.Agent, w http.ResponseWriter, r *http.Request) error { return serve(b, agent, w, r) })
+	endpoint := rest.Streaming(rest.AsCaller, func(as bus.Caller, w http.ResponseWriter, r *http.Request) error { return serve(b, as, w, r) })
 	route := func(pattern, summary string) rest.Route {
 		return rest.Route{Pattern: pattern, Function: "mcp", Summary: summary, Endpoint: endpoint}
 	}
@@ -31,12 +31,15 @@ func Routes(b *bus.Bus) []rest.Route {
 	}
 }
 
-func serve(b *bus.Bus, agent bus.Agent, w http.ResponseWriter, r *http.Request) error {
+func serve(b *bus.Bus, as bus.Caller, w http.ResponseWriter, r *http.Request) error {
 	claw, err := declaredClaw(r.PathValue("id"), r.URL.RawQuery)
 	if err != nil {
 		return err
 	}
-	who, err := agent.Lasting(r.Context(), claw)
+	who, err := as.Lasting(r.Context(), claw)
+	if err == nil {
+		as, err = as.ForClaimsOf(r.Context(), who)
+	}
 	if err != nil {
 		return err
 	}
@@ -49,7 +52,7 @@ func serve(b *bus.Bus, agent bus.Agent, w http.ResponseWriter, r *http.Request) 
 	if err != nil {
 		return err
 	}
-	c := caller{bus: b, agent: agent, who: who, ctx: r.Context(), call: bus.CallName{Session: r.Header.Get(sessionHeader)}}
+	c := caller{bus: b, as: as, who: who, ctx: r.Context(), call: bus.CallName{Session: r.Header.Get(sessionHeader)}}
 	out := exchange{c, r.Header}.answer(r.Context(), body)
 	if out.body != nil {
 		w.Header().Set("Content-Type", "application/json")
@@ -61,11 +64,11 @@ func serve(b *bus.Bus, agent bus.Agent, w http.ResponseWriter, r *http.Request) 
 
 // caller is the claw behind one request.
 type caller struct {
-	bus   *bus.Bus
-	agent bus.Agent
-	who   protocol.Credentials
-	call  bus.CallName
-	ctx   context.Context // the HTTP request's, since the library's own outlives a client that hangs up
+	bus  *bus.Bus
+	as   bus.Caller
+	who  protocol.Credentials
+	call bus.CallName
+	ctx  context.Context // the HTTP request's, since the library's own outlives a client that hangs up
 }
 
 // callTool gives a refusal to the model as the tool's answer, since it says what to do.
@@ -81,7 +84,7 @@ func (c caller) callTool(id protocol.JSON, name string, arguments protocol.JSON)
 // cancel outlives its request, since a host need not wait for the answer to a notification.
 func (c caller) cancel(id protocol.JSON) error {
 	c.call.ID = string(id)
-	if err := c.agent.CancelCall(context.WithoutCancel(c.ctx), c.who, c.call); err != nil {
+	if err := c.as.CancelCall(context.WithoutCancel(c.ctx), c.who, c.call); err != nil {
 		return c.bus.Refuse(c.ctx, "a cancel", err)
 	}
 	return nil

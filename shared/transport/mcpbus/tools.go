@@ -3,6 +3,7 @@ package mcpbus
 import (
 	"time"
 
+	"factbus/shared/core/bus"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
@@ -14,11 +15,11 @@ var tools = map[string]tool{
 	"fact_bus_sense":      taking(caller.sense),
 	"fact_bus_publish":    taking(caller.publish),
 	"fact_bus_query":      taking(caller.query),
-	"fact_bus_claim":      taking(caller.claim),
-	"fact_bus_release":    taking(caller.release),
-	"fact_bus_resolve":    taking(caller.resolve),
-	"fact_bus_validate":   taking(caller.validate),
-	"fact_bus_get_schema": taking(caller.schema),
+	"fact_bus_claim":      needing(bus.Principal.Worker, caller.claim),
+	"fact_bus_release":    needing(bus.Principal.Worker, caller.release),
+	"fact_bus_resolve":    needing(bus.Principal.Worker, caller.resolve),
+	"fact_bus_validate":   needing(bus.Principal.Agent, caller.validate),
+	"fact_bus_get_schema": needing(bus.Principal.Reader, caller.schema),
 }
 
 func taking[In any](do func(caller, In) (any, error)) tool {
@@ -29,6 +30,17 @@ func taking[In any](do func(caller, In) (any, error)) tool {
 		}
 		return do(c, in)
 	}
+}
+
+// needing is taking for a tool that a caller's key may not use.
+func needing[As, In any](role func(bus.Principal) (As, error), do func(caller, As, In) (any, error)) tool {
+	return taking(func(c caller, in In) (any, error) {
+		as, err := role(c.as.Principal())
+		if err != nil {
+			return nil, err
+		}
+		return do(c, as, in)
+	})
 }
 
 // Each tool has a type with only the arguments that it reads, so that any other is refused.
@@ -51,7 +63,7 @@ type (
 
 func (c caller) publish(d protocol.Draft) (any, error) {
 	request := protocol.PublishRequest{Draft: d.WithChosenTTL(), SourceClawID: c.who.ClawID, Token: c.who.Token}
-	f, err := c.agent.PublishWithin(c.ctx, request, protocol.MaxWaitSeconds*time.Second)
+	f, err := c.as.PublishWithin(c.ctx, request, protocol.MaxWaitSeconds*time.Second)
 	if err != nil {
 		return nil, err
 	}
@@ -62,17 +74,18 @@ const alreadyHeld = "You already held this task, perhaps in another session that
 	"If this session did not claim it before, leave it alone: only the first result is kept."
 
 // claim renews a claim that the caller already holds, since the eight tools have no other way to.
-func (c caller) claim(in aboutFact) (any, error) {
-	f, err := c.agent.Fact(c.ctx, in.ID, 0)
+func (c caller) claim(as bus.Worker, in aboutFact) (any, error) {
+	f, _ := as.Fact(c.ctx, in.ID, 0) // if this fails, the claim says why, or the key is one that sees a task only once it holds it
+	var receipt protocol.Receipt
+	var err error
+	held := f != nil && f.State == protocol.Claimed && *f.ClaimedBy == c.who.ClawID
+	if held {
+		receipt, err = as.Renew(c.ctx, in.ID, protocol.RenewRequest{Hold: c.hold()})
+	} else if receipt, err = as.Claim(c.ctx, in.ID, protocol.ClaimRequest{Credentials: c.who}); err == nil && f == nil {
+		f, err = as.Fact(c.ctx, in.ID, 0)
+	}
 	if err != nil {
 		return nil, err
-	}
-	var receipt protocol.Receipt
-	held := f.State == protocol.Claimed && *f.ClaimedBy == c.who.ClawID
-	if held {
-		receipt, err = c.agent.Renew(c.ctx, in.ID, protocol.RenewRequest{Hold: c.hold()})
-	} else {
-		receipt, err = c.agent.Claim(c.ctx, in.ID, protocol.ClaimRequest{Credentials: c.who})
 	}
 	var warning string
 	if held = held || receipt.AlreadyHeld; held {
@@ -88,28 +101,30 @@ func (c caller) claim(in aboutFact) (any, error) {
 
 func (c caller) hold() protocol.Hold { return protocol.Hold{Credentials: c.who} }
 
-func (c caller) release(in aboutFact) (any, error) { return c.agent.Release(c.ctx, in.ID, c.hold()) }
+func (c caller) release(as bus.Worker, in aboutFact) (any, error) {
+	return as.Release(c.ctx, in.ID, c.hold())
+}
 
-func (c caller) resolve(in resolveArguments) (any, error) {
+func (c caller) resolve(as bus.Worker, in resolveArguments) (any, error) {
 	for i, result := range in.Results {
 		in.Results[i] = result.WithChosenTTL()
 	}
-	return c.agent.Resolve(c.ctx, in.ID, protocol.ResolveRequest{Hold: c.hold(), Results: in.Results})
+	return as.Resolve(c.ctx, in.ID, protocol.ResolveRequest{Hold: c.hold(), Results: in.Results})
 }
 
-func (c caller) validate(in validateArguments) (any, error) {
+func (c caller) validate(as bus.Agent, in validateArguments) (any, error) {
 	switch in.Action {
 	case "corroborate":
-		return c.agent.Corroborate(c.ctx, in.ID, c.who)
+		return as.Corroborate(c.ctx, in.ID, c.who)
 	case "contradict":
-		return c.agent.Contradict(c.ctx, in.ID, c.who)
+		return as.Contradict(c.ctx, in.ID, c.who)
 	}
 	return nil, refusal.New(refusal.Invalid, "action must be corroborate or contradict, not %.40q", in.Action)
 }
 
 // schema leaves out the summary of the fields, which says again what the schema says.
-func (c caller) schema(in schemaArguments) (any, error) {
-	s, err := c.agent.Schema(c.ctx, in.Type, "")
+func (c caller) schema(as bus.Reader, in schemaArguments) (any, error) {
+	s, err := as.Schema(c.ctx, in.Type, "")
 	return struct {
 		Version     string        `json:"version"`
 		Description string        `json:"description,omitzero"`

@@ -18,7 +18,7 @@ func BenchmarkClaim(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		start := time.Now()
-		m.Moved(before, after)
+		m.Moved("", before, after)
 		m.FannedOut(time.Millisecond)
 		route.Answered(http.StatusOK, time.Since(start))
 	}

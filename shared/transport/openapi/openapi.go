@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 	"factbus/shared/support/jsonio"
@@ -68,7 +69,7 @@ func operation(route rest.Route, method, path string, named schemas) object {
 		"security":    []object{},
 	}
 	if route.Needs != "" {
-		op["security"] = []object{{"key": []protocol.Role{route.Needs}}}
+		op["security"] = []object{{"key": rules.RolesThatMay(route.Needs)}}
 	}
 	if route.In != nil {
 		op["requestBody"] = object{"required": !route.InIsOptional, "content": named.content(route.In)}

@@ -17,13 +17,13 @@ type itemAnswer struct {
 
 // batch runs each item through the endpoint that would serve it alone.
 func batch() Endpoint {
-	return giving[protocol.BatchResponse](decoding(AsAgent, func(ctx context.Context, agent bus.Agent, r request, in protocol.BatchRequest) (answer, error) {
+	return giving[protocol.BatchResponse](decoding(AsCaller, func(ctx context.Context, caller bus.Caller, r request, in protocol.BatchRequest) (answer, error) {
 		if in.Requests == nil {
 			return answer{}, refusal.New(refusal.Invalid, "requests must be a list of at most %d, each {path, body}", protocol.MaxBatch)
 		}
 		responses := make([]itemAnswer, len(in.Requests))
 		shareSlots := slices.ContainsFunc(in.Requests, func(item protocol.BatchItem) bool { return item.Path != "/facts" })
-		err := agent.RunBatch(ctx, len(responses), shareSlots, func(who bus.Principal, i int) {
+		err := caller.RunBatch(ctx, len(responses), shareSlots, func(who bus.Principal, i int) {
 			responses[i].Status, responses[i].Body = Write(ctx, r.bus, who, in.Requests[i].Path, in.Requests[i].Body)
 		})
 		return ok(map[string]any{"responses": responses}, err)

@@ -14,7 +14,7 @@ import (
 
 // These are the endpoints that have parameters, or more than one status.
 
-var publish = giving[protocol.Fact](decoding(AsAgent, func(ctx context.Context, b bus.Agent, r request, in protocol.PublishRequest) (answer, error) {
+var publish = giving[protocol.Fact](decoding(AsCaller, func(ctx context.Context, b bus.Caller, r request, in protocol.PublishRequest) (answer, error) {
 	in.Sent = r.body
 	fact, isNew, err := b.Publish(ctx, in)
 	if isNew {
@@ -23,7 +23,7 @@ var publish = giving[protocol.Fact](decoding(AsAgent, func(ctx context.Context, 
 	return ok(fact, err)
 })).orStatus(http.StatusCreated)
 
-var next = giving[protocol.Next](decoding(AsAgent, func(ctx context.Context, b bus.Agent, _ request, in protocol.NextRequest) (answer, error) {
+var next = giving[protocol.Next](decoding(asWorker, func(ctx context.Context, b bus.Worker, _ request, in protocol.NextRequest) (answer, error) {
 	fact, err := b.Next(ctx, in)
 	if fact == nil {
 		return answer{status: http.StatusNoContent}, err
@@ -31,7 +31,7 @@ var next = giving[protocol.Next](decoding(AsAgent, func(ctx context.Context, b b
 	return ok(protocol.Next{Fact: fact}, err)
 })).orStatus(http.StatusNoContent)
 
-var cancel = giving[protocol.Receipt](calling(AsAgent, func(ctx context.Context, b bus.Agent, r request) (answer, error) {
+var cancel = giving[protocol.Receipt](calling(AsCaller, func(ctx context.Context, b bus.Caller, r request) (answer, error) {
 	var who protocol.Credentials
 	if len(r.body) > 0 { // an admin need send none
 		if err := jsonio.DecodeRequest(r.body, &who); err != nil {
@@ -41,7 +41,7 @@ var cancel = giving[protocol.Receipt](calling(AsAgent, func(ctx context.Context,
 	return ok(b.Cancel(ctx, r.id, who))
 })).mayTake(reflect.TypeFor[protocol.Credentials]())
 
-var fact = giving[protocol.Fact](calling(AsReader, func(ctx context.Context, b bus.Reader, r request) (answer, error) {
+var fact = giving[protocol.Fact](calling(AsGuest, func(ctx context.Context, b bus.Guest, r request) (answer, error) {
 	wait, err := r.number("wait_seconds")
 	if err != nil {
 		return answer{}, err
@@ -56,6 +56,10 @@ var tree = giving[[]protocol.Fact](Large(calling(AsReporter, func(ctx context.Co
 var claws = giving[[]protocol.Claw](Large(calling(AsReporter, func(ctx context.Context, b report.Reporter, r request) (answer, error) {
 	return paged(b.Claws(ctx, r.query.Get("cursor")))
 })), Cursor)
+
+var audit = giving[[]protocol.Act](calling(asAdminReporter, func(ctx context.Context, b report.Reporter, r request) (answer, error) {
+	return paged(b.Audit(ctx, r.query.Get("cursor")))
+}), Cursor)
 
 var activity = giving[protocol.Activity](calling(AsReporter, func(ctx context.Context, b report.Reporter, r request) (answer, error) {
 	limit, err := r.whole("limit")

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"factbus/shared/core/bus"
+	"factbus/shared/protocol"
 )
 
 // ProofOf finds a request's key, and whether a web page elsewhere may have sent it.
 func ProofOf(r *http.Request) bus.Proof {
-	proof := bus.Proof{Secret: cmp.Or(r.Header.Get("X-Admin-Key"), r.PathValue("key"))}
+	proof := bus.Proof{Secret: cmp.Or(r.Header.Get("X-Admin-Key"), r.PathValue("key")), Task: r.Header.Get(protocol.TaskHeader)}
 	if scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " "); proof.Secret == "" && strings.EqualFold(scheme, "Bearer") {
 		proof.Secret = strings.TrimSpace(secret)
 	}

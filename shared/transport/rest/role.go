@@ -3,6 +3,7 @@ package rest
 import (
 	"factbus/shared/core/bus"
 	"factbus/shared/core/report"
+	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 )
 
@@ -14,13 +15,27 @@ type Role[As any] struct {
 
 // The roles.
 var (
+	AsGuest  = Role[bus.Guest]{rules.AnyRole, bus.Principal.Guest}
+	AsCaller = Role[bus.Caller]{protocol.Caller, bus.Principal.Caller}
+	asWorker = Role[bus.Worker]{protocol.Worker, bus.Principal.Worker}
 	AsReader = Role[bus.Reader]{protocol.Reader, bus.Principal.Reader}
 	AsAgent  = Role[bus.Agent]{protocol.Agent, bus.Principal.Agent}
 	AsAdmin  = Role[bus.Admin]{protocol.Admin, bus.Principal.Admin}
-	// Two of the reports are only for an admin.
+	AsOwner  = Role[bus.Owner]{protocol.Admin, bus.Principal.Owner}
+
+	// A few reports are for any key, and a few only for an admin.
+	asBasicReporter = Role[report.Basic]{rules.AnyRole, basicReporter}
 	AsReporter      = Role[report.Reporter]{protocol.Reader, reporter}
 	asAdminReporter = Role[report.Reporter]{protocol.Admin, reporter}
 )
+
+func basicReporter(who bus.Principal) (report.Basic, error) {
+	guest, err := who.Guest()
+	if err != nil {
+		return report.Basic{}, err
+	}
+	return report.BasicFor(guest), nil
+}
 
 func reporter(who bus.Principal) (report.Reporter, error) {
 	reader, err := who.Reader()

@@ -24,22 +24,22 @@ func Routes() []Route {
 	return append(writes(), []Route{
 		{"POST /batch", "batch", "Run up to 100 writes on facts", batch()},
 		{"POST /claims/next", "next", "Claim the most urgent fact that matches", next},
-		{"GET /facts", "query", "List facts, newest first", list(AsReporter, report.Reporter.Query)},
+		{"GET /facts", "query", "List facts, newest first", list(asBasicReporter, report.Basic.Query)},
 		{"GET /facts/{id}", "query", "Read a fact, or wait for its end", fact},
 		{"GET /facts/{id}/tree", "query", "List a fact and its descendants", tree},
-		{"GET /facts/{id}/why", "status", "Explain why a fact waits", Large(withID(AsReporter, report.Reporter.Why))},
+		{"GET /facts/{id}/why", "status", "Explain why a fact waits", Large(withID(asBasicReporter, report.Basic.Why))},
 
-		{"POST /claws/connect", "connect", "Register a claw", withBody(AsAgent, bus.Agent.Connect)},
-		{"POST /claws/{id}/disconnect", "disconnect", "Retire a claw", withIDAndBody(AsAgent, disconnect)},
-		{"POST /claws/{id}/heartbeat", "heartbeat", "Note that a claw is alive", withID(AsAgent, bus.Agent.Heartbeat)},
+		{"POST /claws/connect", "connect", "Register a claw", withBody(AsCaller, bus.Caller.Connect)},
+		{"POST /claws/{id}/disconnect", "disconnect", "Retire a claw", withIDAndBody(AsCaller, disconnect)},
+		{"POST /claws/{id}/heartbeat", "heartbeat", "Note that a claw is alive", withID(AsCaller, bus.Caller.Heartbeat)},
 
 		{"GET /health", "status", "Check that the bus answers", health},
 		{"GET /stats", "status", "Count facts and claws", plain(AsReporter, report.Reporter.Stats)},
 		{"GET /claws", "status", "List the claws", claws},
-		{"GET /capabilities", "status", "List what the live claws offer", plain(AsReporter, report.Reporter.Skills)},
+		{"GET /capabilities", "status", "List what the live claws offer", plain(asBasicReporter, report.Basic.Skills)},
 		{"GET /limits", "status", "List the limits on capabilities", plain(AsReader, bus.Reader.Limits)},
-		{"GET /capabilities/{id}", "status", "Find a live claw that offers a capability", withID(AsReporter, report.Reporter.Offering)},
-		{"GET /whoami", "status", "Show the name and role of the key", plain(AsReader, bus.Reader.Identity)},
+		{"GET /capabilities/{id}", "status", "Find a live claw that offers a capability", withID(asBasicReporter, report.Basic.Offering)},
+		{"GET /whoami", "status", "Show the name and role of the key", plain(AsGuest, bus.Guest.Identity)},
 		{"GET /overview", "status", "Show the work in hand, and what needs attention", Large(plain(AsReporter, report.Reporter.Overview))},
 		{"GET /history", "status", "Show throughput and waiting time, step by step", history},
 		{"GET /claws/{id}", "status", "Read a claw, with the facts that it holds", withID(AsReporter, report.Reporter.Claw)},
@@ -61,6 +61,9 @@ func Routes() []Route {
 		{"GET /admin/keys", "admin", "List the keys", plain(AsAdmin, bus.Admin.Keys)},
 		{"POST /admin/keys", "admin", "Make a key", withBody(AsAdmin, bus.Admin.CreateKey)},
 		{"DELETE /admin/keys/{id}", "admin", "Revoke a key", withID(AsAdmin, bus.Admin.RevokeKey)},
+		{"GET /admin/audit", "admin", "List what admins have done, newest first", audit},
+		{"GET /admin/spaces", "admin", "List the spaces, for the bus's admin", plain(AsOwner, bus.Owner.Spaces)},
+		{"DELETE /admin/spaces/{id}", "admin", "Delete a space, with its keys and all its data", withID(AsOwner, bus.Owner.DeleteSpace)},
 	}...)
 }
 
@@ -68,11 +71,11 @@ func Routes() []Route {
 func writes() []Route {
 	return []Route{
 		{"POST /facts", "publish", "Publish a fact", publish},
-		{"POST /facts/{id}/claim", "claim", "Claim a fact", withIDAndBody(AsAgent, bus.Agent.Claim)},
-		{"POST /facts/{id}/renew", "renew", "Extend a claim", withIDAndBody(AsAgent, bus.Agent.Renew)},
-		{"POST /facts/{id}/release", "release", "Hand a claim back", withIDAndBody(AsAgent, bus.Agent.Release)},
-		{"POST /facts/{id}/fail", "fail", "End a claim with an error", withIDAndBody(AsAgent, bus.Agent.Fail)},
-		{"POST /facts/{id}/resolve", "resolve", "Finish a fact, with results", withIDAndBody(AsAgent, bus.Agent.Resolve)},
+		{"POST /facts/{id}/claim", "claim", "Claim a fact", withIDAndBody(asWorker, bus.Worker.Claim)},
+		{"POST /facts/{id}/renew", "renew", "Extend a claim", withIDAndBody(asWorker, bus.Worker.Renew)},
+		{"POST /facts/{id}/release", "release", "Hand a claim back", withIDAndBody(asWorker, bus.Worker.Release)},
+		{"POST /facts/{id}/fail", "fail", "End a claim with an error", withIDAndBody(asWorker, bus.Worker.Fail)},
+		{"POST /facts/{id}/resolve", "resolve", "Finish a fact, with results", withIDAndBody(asWorker, bus.Worker.Resolve)},
 		{"POST /facts/{id}/cancel", "cancel", "Cancel a fact and its descendants", cancel},
 		{"POST /facts/{id}/corroborate", "validate", "Vouch for a fact", withIDAndBody(AsAgent, bus.Agent.Corroborate)},
 		{"POST /facts/{id}/contradict", "validate", "Dispute a fact", withIDAndBody(AsAgent, bus.Agent.Contradict)},
@@ -81,6 +84,6 @@ func writes() []Route {
 
 var health = giving[protocol.Health](Endpoint{call: func(_ context.Context, _ bus.Principal, r request) (answer, error) { return ok(r.bus.Health(), nil) }})
 
-func disconnect(b bus.Agent, ctx context.Context, id string, who protocol.DisconnectRequest) (protocol.ClawStatus, error) {
+func disconnect(b bus.Caller, ctx context.Context, id string, who protocol.DisconnectRequest) (protocol.ClawStatus, error) {
 	return b.Disconnect(ctx, protocol.Credentials{ClawID: id, Token: who.Token})
 }

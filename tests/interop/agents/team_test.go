@@ -74,6 +74,6 @@ func TestTeam(t *testing.T) {
 	t.Run("a failure of OpenClaw's reaches the asker", func(t *testing.T) {
 		shell := gateway.For(t)
 		shell.Worker("--openclaw", "nobody", "--capability", "haunt")
-		shell.Run("", "factbus", "ask", "--attempts", "1", "haunt", "boo").Expect(2, "Unknown agent")
+		shell.Start("factbus", "ask", "haunt", "boo").AwaitLog("Unknown agent", 1) // the worker is at fault, so it rests and the task waits
 	})
 }
