@@ -14,7 +14,7 @@ linters:
       ignore-rules: [cancelled]
   exclusions:
     rules:
-      - { path: "tests/(conformance|aws)/", text: dot.imports }
+      - { path: "tests/(conformance|aws|keys)/", text: dot.imports }
       # These stand in for method expressions, whose receiver comes first.
       - { path: shared/transport/rest/routes.go, text: context-as-argument }
 

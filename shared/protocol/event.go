@@ -47,6 +47,9 @@ const (
 	Call         = "call"      // a write on a fact
 )
 
+// Actions lists them.
+var Actions = []string{Subscribe, Heartbeat, UpdateFilter, Work, Ready, StopWork, Call}
+
 // Command is a frame that a claw sends. Without a Filter, the one that it connected with applies.
 type Command struct {
 	Action string  `json:"action"`

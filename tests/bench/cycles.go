@@ -42,7 +42,7 @@ func factbusClients(server *process, s shape) (clients []load) {
 
 func goClient(server *process, s shape) load {
 	ctx, payload := context.Background(), payloads(s.bytes)
-	c := must(dialFactbus(server).Connect(ctx, protocol.ConnectRequest{Name: "bench"}))
+	c := must(dialFactbus(server, "").Connect(ctx, protocol.ConnectRequest{Name: "bench"}))
 	return func() int {
 		task := must(c.Publish(ctx, protocol.Draft{Type: "bench.task", Kind: protocol.Request, Payload: []byte(payload())}))
 		if !s.pull {

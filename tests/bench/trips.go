@@ -20,6 +20,8 @@ type round struct {
 	ctx        context.Context
 	server     *process
 	background sync.WaitGroup
+
+	workerKey, callerKey, readerKey string // if factbus has keys
 }
 
 // A team starts a round's workers, waits until they are ready, and returns how to connect one caller.

@@ -12,7 +12,9 @@ import (
 	"factbus/shared/worker"
 )
 
-func dialFactbus(server *process) *client.Client { return must(client.New(server.url(), "")) }
+func dialFactbus(server *process, key string) *client.Client {
+	return must(client.New(server.url(), key))
+}
 
 // factbusTeam pairs a kind of worker with a kind of caller.
 func factbusTeam(startWorker func(r *round, name string, slots int), connect func(r *round, name string) caller) team {
@@ -27,7 +29,7 @@ func factbusTeam(startWorker func(r *round, name string, slots int), connect fun
 }
 
 func listening(r *round) (claws int) {
-	for c, err := range dialFactbus(r.server).Claws(r.ctx) {
+	for c, err := range dialFactbus(r.server, r.readerKey).Claws(r.ctx) {
 		check(err)
 		claws += min(c.Sockets, 1)
 	}
@@ -37,7 +39,7 @@ func listening(r *round) (claws int) {
 func goWorkers(r *round, name string, slots int) {
 	config := worker.Config{Name: name, Concurrency: slots, Filter: protocol.Filter{CapabilityOffer: []string{capability}}, Log: slog.New(slog.DiscardHandler)}
 	echo := worker.HandlerFunc(func(_ context.Context, task *worker.Task) (protocol.JSON, error) { return task.Payload, nil })
-	r.background.Go(func() { check(worker.Run(r.ctx, dialFactbus(r.server), config, echo)) })
+	r.background.Go(func() { check(worker.Run(r.ctx, dialFactbus(r.server, r.workerKey), config, echo)) })
 }
 
 func commandWorkers(r *round, name string, slots int) {
@@ -49,7 +51,7 @@ func commandWorkers(r *round, name string, slots int) {
 }
 
 func goCaller(r *round, name string) caller {
-	bus := dialFactbus(r.server)
+	bus := dialFactbus(r.server, r.callerKey)
 	claw := must(bus.Connect(r.ctx, protocol.ConnectRequest{Name: name, Filter: client.OwnFactsOnly()}))
 	events := must(claw.Subscribe(r.ctx))
 	return func(payload []byte) []byte {

@@ -103,6 +103,9 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 	return s, err
 }
 
+// Routes describes all that a server answers. They cannot be served.
+func Routes() []rest.Route { return (&Server{meter: metrics.NewMeter()}).routes() }
+
 func (s *Server) routes() []rest.Route {
 	timed := s.meter.Time(rest.Routes())
 	return append(slices.Concat(timed, dashboard.Routes(), mcpbus.Routes(s.bus), a2abus.OneMachine.Routes(s.bus)),

@@ -1,6 +1,6 @@
 // What the scripts read of the bus's answers, and the types that they share. openapi.json has the answers in full.
 
-type Role = "reader" | "agent" | "admin";
+type Role = "caller" | "worker" | "reader" | "agent" | "admin";
 type State = "created" | "published" | "claimed" | "resolved" | "dead";
 type Trust = "superseded" | "refuted" | "contested" | "asserted" | "corroborated" | "consensus";
 type ClawState = "active" | "degraded" | "isolated" | "offline";
@@ -45,12 +45,20 @@ interface Fact {
   max_attempts: number;
   attempts?: Attempt[];
   group?: string;
+  source_key?: KeyName;
+  holder_key?: KeyName;
+  vote_keys?: Record<string, KeyName>;
   last_error: string;
   progress: string;
   epistemic_state: Trust;
   corroborations: string[];
   contradictions: string[];
   version: number;
+}
+
+interface KeyName {
+  key_id: string;
+  name: string;
 }
 
 interface Attempt {
@@ -102,6 +110,7 @@ interface Identity {
   key_id: string;
   name: string;
   role: Role;
+  space?: string;
 }
 interface Verdict {
   claw_id: string;

@@ -4,6 +4,7 @@ package frames
 
 import (
 	"context"
+	"strings"
 
 	"factbus/shared/core/audience"
 	"factbus/shared/core/bus"
@@ -67,7 +68,7 @@ func (h Handler) obey(ctx context.Context, s bus.Session, f Frame) (*audience.Su
 	case protocol.Work, protocol.Ready, protocol.StopWork:
 		return work(ctx, s, who, f.command)
 	}
-	return nil, refusal.New(refusal.Invalid, "action must be subscribe, heartbeat, update_filter, work, ready, stop_work or call, not %.40q", f.command.Action)
+	return nil, refusal.New(refusal.Invalid, "action must be one of %s, not %.40q", strings.Join(protocol.Actions, ", "), f.command.Action)
 }
 
 func (h Handler) call(ctx context.Context, s bus.Session, who bus.Principal, command protocol.Command) error {

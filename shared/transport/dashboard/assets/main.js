@@ -17,7 +17,7 @@ import { watch } from "./socket.js";
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 const tickEvery = 250;
-const needsKey = () => isRefusal(screen.error, "bad_key");
+const needsKey = () => isRefusal(screen.error, "bad_key") || isRefusal(screen.error, "forbidden");
 
 screen.pageAt = ({ section, id }) =>
   new Map([

@@ -53,6 +53,7 @@ const work = (fact) =>
   properties([
     [t("State"), [stateBadge(fact), " ", fact.dead_reason && !grewOld(fact) && `${word(fact.dead_reason)} · `, when(fact.state_since)]],
     [t("Holder"), clawLink(fact.claimed_by)],
+    [t("Holder's key"), keyName(fact.holder_key)],
     [t("Progress"), fact.progress],
     [t("Lease ends"), fact.lease_expires_at ? when(fact.lease_expires_at) : ""],
     [t("Expires"), fact.expires_at ? when(fact.expires_at) : ""],
@@ -65,6 +66,7 @@ const details = (fact) =>
   properties([
     [t("ID"), h("span.mono.whole", {}, fact.fact_id)],
     [t("Publisher"), clawLink(fact.source_claw_id)],
+    [t("Publisher's key"), keyName(fact.source_key)],
     [t("Accepted"), dateAndTime(acceptedAt(fact))],
     [t("Kind"), `${fact.semantic_kind} · ${fact.mode}`],
     [t("Priority"), fact.effective_priority === fact.priority ? fact.priority : t("{0}, aged from {1}", fact.effective_priority, fact.priority)],
@@ -78,14 +80,17 @@ const details = (fact) =>
     [t("Supersedes"), fact.supersedes && factLink(fact.supersedes)],
   ]);
 
-/** @param {string[]} ids */
-const voters = (ids) => ids.map((id, i) => [i > 0 && ", ", clawLink(id)]);
+/** @param {KeyName} [key] */
+const keyName = (key) => key && h("span", { title: key.key_id }, key.name || key.key_id);
+
+/** @param {Fact} fact @param {string[]} ids */
+const voters = ({ vote_keys: keys }, ids) => ids.map((id, i) => [i > 0 && ", ", clawLink(id), keys?.[id] && [" (", keyName(keys[id]), ")"]]);
 
 /** @param {Fact} fact */
 const trust = (fact) =>
   properties([
     [t("State"), badge(fact.epistemic_state)],
     [t("Confidence"), fact.effective_confidence],
-    [t("Corroborated by"), voters(fact.corroborations)],
-    [t("Contradicted by"), voters(fact.contradictions)],
+    [t("Corroborated by"), voters(fact, fact.corroborations)],
+    [t("Contradicted by"), voters(fact, fact.contradictions)],
   ]);

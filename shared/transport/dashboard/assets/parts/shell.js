@@ -77,10 +77,13 @@ export function shell() {
         {},
         liveness(),
         preferences(),
-        identity?.key_id && [h("span.who", {}, `${identity.name} · ${word(identity.role)}`), iconButton("leave", t("Sign out"), () => useKey(""))],
+        identity?.key_id && [h("span.who", {}, describe(identity)), iconButton("leave", t("Sign out"), () => useKey(""))],
         may("agent") && h("button.primary", { "aria-label": t("Publish"), onclick: openPublish }, icon("add"), h("span", {}, t("Publish"))),
       ),
     ),
     h("main", { tabindex: -1, "data-key": `${section}/${id}` }, content()),
   ];
 }
+
+/** @param {Identity} key */
+const describe = ({ space, name, role }) => [space, name, word(role)].filter(Boolean).join(" · ");

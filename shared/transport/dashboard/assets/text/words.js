@@ -45,6 +45,8 @@ const words = new Map([
   ["group_limit", "Group limit"],
   ["stranded", "No claw can take it"],
 
+  ["caller", "Caller"],
+  ["worker", "Worker"],
   ["reader", "Reader"],
   ["agent", "Agent"],
   ["admin", "Admin"],
