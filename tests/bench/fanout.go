@@ -48,7 +48,7 @@ func delay(start func() *process, subscribe broadcaster) func(shape) float64 {
 }
 
 func factbusBroadcast(ctx context.Context, server *process, listeners int, heard func([]byte)) func(string) {
-	bus := dialFactbus(server)
+	bus := dialFactbus(server, "")
 	for range listeners {
 		listener := must(bus.Connect(ctx, protocol.ConnectRequest{Name: "listener", Filter: protocol.Filter{TypePatterns: []string{"news"}}}))
 		events := must(listener.Subscribe(ctx))
