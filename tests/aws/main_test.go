@@ -35,16 +35,9 @@ func TestMain(m *testing.M) {
 	}
 }
 
-func TestConformance(t *testing.T) { runSuite(t, "./tests/conformance") }
-
-// This runs the conformance suite again, in two spaces at once.
-func TestSpacesAndNarrowKeys(t *testing.T) {
-	runSuite(t, "./tests/keys", "FACTBUS_ROOT_URL="+local.URL)
-}
-
-func runSuite(t *testing.T, folder string, env ...string) {
-	suite := exec.Command("go", "test", "-count=1", "-parallel=4", folder)
-	suite.Dir, suite.Env = checkout.Path(), append(os.Environ(), env...)
+func TestConformance(t *testing.T) {
+	suite := exec.Command("go", "test", "-count=1", "-parallel=4", "./tests/conformance")
+	suite.Dir = checkout.Path()
 	if output, err := suite.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}

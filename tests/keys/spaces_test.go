@@ -1,10 +1,13 @@
 package keys
 
 import (
+	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
+	"factbus/infra/checkout"
 	"factbus/shared/protocol"
 	. "factbus/tests/conformance/wire"
 	"factbus/tests/harness"
@@ -108,13 +111,17 @@ func TestFactsClaimsAndVotesNameTheirKeysAfterClawAndKeyHaveGone(t *testing.T) {
 
 func TestConformanceInTwoSpacesAtOnce(t *testing.T) {
 	t.Parallel()
-	var runs []*drive.Process
+	var runs sync.WaitGroup
 	for range 2 {
 		space := Unique()
-		shell := newKey(t, space, protocol.Agent, "").shell(t).With("FACTBUS_ADMIN_KEY="+string(newKey(t, space, protocol.Admin, "")), "FACTBUS_PATIENCE=20")
-		runs = append(runs, shell.Start("go", "test", "-count=1", "-parallel=8", "./tests/conformance"))
+		suite := exec.Command("go", "test", "-count=1", "-parallel=4", "./tests/conformance")
+		suite.Dir = checkout.Path()
+		suite.Env = newKey(t, space, protocol.Agent, "").shell(t).With("FACTBUS_ADMIN_KEY="+string(newKey(t, space, protocol.Admin, "")), "FACTBUS_PATIENCE=10").Env
+		runs.Go(func() {
+			if output, err := suite.CombinedOutput(); err != nil {
+				t.Errorf("%v\n%s", err, output)
+			}
+		})
 	}
-	for _, run := range runs {
-		run.Expect(0, "ok")
-	}
+	runs.Wait()
 }
