@@ -126,6 +126,10 @@ Resources:
         GetFactKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/facts/{id}"}}
         Tree: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/facts/{id}/tree"}}
         TreeKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/facts/{id}/tree"}}
+        Stream: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/facts/{id}/stream"}}
+        StreamKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/facts/{id}/stream"}}
+        TreeUsage: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/facts/{id}/usage"}}
+        TreeUsageKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/facts/{id}/usage"}}
 
   ClaimFunction:
     Type: AWS::Serverless::Function
@@ -241,6 +245,8 @@ Resources:
         ClawKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/claws/{id}"}}
         Limits: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/limits"}}
         LimitsKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/limits"}}
+        Usage: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/usage"}}
+        UsageKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/usage"}}
         Capabilities: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/capabilities"}}
         CapabilitiesKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/capabilities"}}
         Capability: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/capabilities/{id}"}}

@@ -26,6 +26,7 @@ type question struct {
 	turns           int
 	timeout         time.Duration
 	wait, detach    bool
+	answer          streamedAnswer
 }
 
 func askCommand() *cobra.Command {
@@ -53,6 +54,7 @@ Exit codes: 0 resolved, 2 the task died, 3 nobody offers the capability, 4 the t
 	flags.StringVar(&q.thread, "thread", "", "make it the next turn of the conversation with this `name`")
 	flags.IntVar(&q.turns, "turns", 5, "the `number` of turns after which the thread is full")
 	addTimeFlag(flags, &q.timeout, "timeout", 0, "cancel the task if it takes longer than this `duration`")
+	flags.BoolVar(&q.draft.Stream, "stream", false, "print the answer as it is made, and its progress on standard error")
 	flags.BoolVar(&q.wait, "wait", false, "ask even if nobody offers the capability yet")
 	flags.BoolVarP(&q.detach, "detach", "d", false, "print the task's id and leave it running")
 	addJSONFlag(cmd)

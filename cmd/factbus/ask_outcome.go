@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -43,15 +44,10 @@ func (q *question) put(cmd *cobra.Command, bus *client.Client, claw *client.Claw
 	if err != nil {
 		return err
 	}
-	seen, stopFollowing := follow(ctx, bus, task, statusLine{cmd.ErrOrStderr()})
-	ended, err := events.Await(ctx, task, seen)
-	if code := refusal.CodeOf(err); code == refusal.BadToken || code == refusal.NotFound { // `factbus cancel` has retired the claw
-		ended, err = bus.Ended(ctx, task.ID)
-	}
-	stopFollowing()
+	ended, err := q.await(ctx, cmd, bus, events, task)
 	switch {
 	case err == nil:
-		return printOutcome(cmd, bus, ended)
+		return q.answer.printOutcome(cmd, bus, ended)
 	case ctx.Err() == nil:
 		return fmt.Errorf("%w\nThe task goes on; follow it with `factbus get --wait %s`", err, task.ID)
 	}
@@ -63,6 +59,24 @@ func (q *question) put(cmd *cobra.Command, bus *client.Client, claw *client.Claw
 		return fmt.Errorf("%w, and task %s could not be cancelled: %v", stopped, task.ID, err.Error())
 	}
 	return fmt.Errorf("%w, so task %s is cancelled", stopped, task.ID)
+}
+
+func (q *question) await(ctx context.Context, cmd *cobra.Command, bus *client.Client, events *client.Events, task *protocol.Fact) (*protocol.Fact, error) {
+	status := statusLine{cmd.ErrOrStderr()}
+	if q.draft.Stream { // the answer has the terminal's last line
+		status.out = struct{ io.Writer }{status.out}
+	}
+	seen, stopFollowing := follow(ctx, bus, task, status)
+	defer stopFollowing()
+	if q.draft.Stream {
+		events.Close()
+		return q.answer.follow(ctx, cmd, bus, task.ID)
+	}
+	ended, err := events.Await(ctx, task, seen)
+	if code := refusal.CodeOf(err); code == refusal.BadToken || code == refusal.NotFound { // `factbus cancel` has retired the claw
+		return bus.Ended(ctx, task.ID)
+	}
+	return ended, err
 }
 
 func describeProgress(f *protocol.Fact) string {

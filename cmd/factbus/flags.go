@@ -103,6 +103,7 @@ func addDraftFlags(flags *pflag.FlagSet, d *protocol.Draft) {
 	optional(flags, &d.MaxDepth, "max-depth", "the `depth` that its tree may reach (default 16)", strconv.Atoi)
 	flags.StringSliceVar(&d.DomainTags, "domain", nil, "domain `tags`")
 	addGroupFlag(flags, &d.Group)
+	addBudgetFlag(flags, &d.BudgetTokens)
 	flags.StringVar(&d.ParentID, "parent", "", "the parent fact's `id` (default: the task of the worker that runs this command)")
 	flags.StringSliceVar(&d.After, "after", nil, "hold it until the facts with these `ids` are resolved")
 }

@@ -24,7 +24,16 @@ func getCommand() *cobra.Command {
 	}
 	addJSONFlag(cmd)
 	wait := cmd.Flags().Bool("wait", false, "wait until it ends, then print its result and exit as ask does")
+	stream := cmd.Flags().Bool("stream", false, "as --wait, and print the answer of an ask --stream from its beginning, as it is made")
 	return onBus(cmd, func(cmd *cobra.Command, args []string, bus *client.Client) error {
+		if *stream {
+			var answer streamedAnswer
+			f, err := answer.follow(cmd.Context(), cmd, bus, args[0])
+			if err != nil {
+				return err
+			}
+			return answer.printOutcome(cmd, bus, f)
+		}
 		read := bus.Fact
 		if *wait {
 			read, bus.Patience = bus.Ended, client.Forever // as ask waits, also through a sleep of the machine
@@ -38,11 +47,15 @@ func getCommand() *cobra.Command {
 		case wantsJSON(cmd):
 			return printJSON(cmd, f)
 		}
-		return printFact(cmd, f)
+		inTree, err := bus.TreeUsage(cmd.Context(), f.ID)
+		if err != nil {
+			return err
+		}
+		return printFact(cmd, f, inTree)
 	})
 }
 
-func printFact(cmd *cobra.Command, f *protocol.Fact) error {
+func printFact(cmd *cobra.Command, f *protocol.Fact, inTree protocol.Usage) error {
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	line := func(name string, values ...string) {
 		if value := oneLine(strings.Join(values, ", "), protocol.MaxTextBytes); value != "" {
@@ -69,12 +82,18 @@ func printFact(cmd *cobra.Command, f *protocol.Fact) error {
 	if f.Attempt > 0 {
 		line("Attempt", fmt.Sprint(f.Attempt))
 	}
+	line("Model", f.Usage.Model)
+	line("Usage", describeUsage(f.Usage))
+	if describeUsage(inTree) != describeUsage(f.Usage) {
+		line("Tree's usage", describeUsage(inTree))
+	}
+	line("Budget", describeBudget(f.Budget))
 	line("Progress", f.Progress)
 	line("Last error", f.LastError)
 	line("Results", f.ResultIDs...)
 	line("Superseded by", f.SupersededBy)
 	if len(f.Attempts) > 0 {
-		fmt.Fprintln(table, "\nATTEMPT\tWORKER\tSTARTED\tTOOK\tOUTCOME\tERROR")
+		fmt.Fprintln(table, "\nATTEMPT\tWORKER\tSTARTED\tTOOK\tTOKENS\tOUTCOME\tERROR")
 	}
 	for _, attempt := range f.Attempts {
 		fmt.Fprintln(table, attemptRow(attempt))
@@ -94,12 +113,15 @@ func voters(f *protocol.Fact, claws []string) (named []string) {
 }
 
 func attemptRow(a protocol.Attempt) string {
-	took := "-"
+	took, tokens := "-", "-"
+	if a.Usage.Tokens() > 0 {
+		tokens = fmt.Sprint(a.Usage.Tokens())
+	}
 	if a.EndedAt != 0 {
 		took = timeOf(a.EndedAt).Sub(timeOf(a.StartedAt)).String()
 	}
 	return strings.Join([]string{
-		fmt.Sprint(a.Number), oneLine(cmp.Or(a.Worker, a.ClawID), widestCell), timeOf(a.StartedAt).Format(time.DateTime), took,
+		fmt.Sprint(a.Number), oneLine(cmp.Or(a.Worker, a.ClawID), widestCell), timeOf(a.StartedAt).Format(time.DateTime), took, tokens,
 		cmp.Or(string(a.Outcome), "running"), cmp.Or(oneLine(a.Error, 2*widestCell), "-"),
 	}, "\t")
 }

@@ -21,6 +21,7 @@ func limitCommand() *cobra.Command {
 With no flag it shows the capability's limits, and with no capability all limits.`,
 		Example: `  factbus limit summarize --rate 5/s --concurrency 10
   factbus limit summarize --per-group 2
+  factbus limit summarize --tokens-per-minute 200k --tokens-per-day 5M
   factbus limit summarize --rate none`,
 		Args:              takes(0, 1),
 		ValidArgsFunction: completeCapability,
@@ -29,6 +30,8 @@ With no flag it shows the capability's limits, and with no capability all limits
 	optional(flags, &change.Rate, "rate", "start tasks at most at this `rate`, evenly spaced: 5/s, 300/m, 1000/h or 5000/d", parseRate)
 	optional(flags, &change.Concurrency, "concurrency", "run at most this `number` of tasks at once", parseCount)
 	optional(flags, &change.PerGroup, "per-group", "run at most this `number` of one group's tasks at once", parseCount)
+	optional(flags, &change.TokensPerMinute, "tokens-per-minute", "start no task once so many `tokens` are reported in a minute", parseTokens)
+	optional(flags, &change.TokensPerDay, "tokens-per-day", "start no task once so many `tokens` are reported in a day, in UTC", parseTokens)
 	addJSONFlag(cmd)
 	return onBus(cmd, func(cmd *cobra.Command, args []string, bus *client.Client) error {
 		switch {
@@ -89,7 +92,7 @@ func showLimits(cmd *cobra.Command, bus *client.Client, capability []string) err
 }
 
 func printLimits(cmd *cobra.Command, limits ...protocol.Limit) error {
-	return printList(cmd, limits, "No capability is limited.", "CAPABILITY STATE RATE CONCURRENCY PER-GROUP RUNNING", func(l protocol.Limit) []string {
+	return printList(cmd, limits, "No capability is limited.", "CAPABILITY STATE RATE CONCURRENCY PER-GROUP RUNNING TOKENS/M TOKENS/D", func(l protocol.Limit) []string {
 		state, running := "open", ""
 		if l.Paused {
 			state = "paused"
@@ -97,6 +100,9 @@ func printLimits(cmd *cobra.Command, limits ...protocol.Limit) error {
 		if l.Concurrency > 0 || l.PerGroup > 0 {
 			running = fmt.Sprint(l.Running)
 		}
-		return []string{l.Capability, state, formatRate(l.Rate), formatCount(l.Concurrency), formatCount(l.PerGroup), running}
+		return []string{
+			l.Capability, state, formatRate(l.Rate), formatCount(l.Concurrency), formatCount(l.PerGroup), running,
+			formatCount(l.TokensPerMinute), formatCount(l.TokensPerDay),
+		}
 	})
 }

@@ -46,6 +46,7 @@ func rootCommand() *cobra.Command {
 		deadLettersCommand(),
 		redispatchCommand(),
 		cancelCommand(),
+		usageCommand(),
 		limitCommand(),
 		pauseCommand(),
 		resumeCommand(),

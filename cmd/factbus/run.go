@@ -13,6 +13,7 @@ import (
 	"factbus/shared/agents/plan"
 	"factbus/shared/agents/supervisor"
 	"factbus/shared/client"
+	"factbus/shared/protocol"
 )
 
 const usualRunTime = time.Hour
@@ -21,7 +22,7 @@ const usualRunTime = time.Hour
 type runOptions struct {
 	settings             plan.Plan
 	file, resume, cancel string
-	group                string
+	root                 protocol.Draft // its group and its budget
 	timeout              time.Duration
 	dryRun, wait         bool
 }
@@ -49,10 +50,11 @@ Exit codes: 0 done, 2 the run failed, 3 nobody offers a capability that it needs
 	flags.BoolVar(&o.dryRun, "dry-run", false, "print the plan as a file, and run no step")
 	flags.BoolVar(&o.wait, "wait", false, "start even if nobody offers a capability yet")
 	addTimeFlag(flags, &o.timeout, "timeout", usualRunTime, "fail the run if this command takes longer than this `duration`")
-	addGroupFlag(flags, &o.group)
+	addGroupFlag(flags, &o.root.Group)
+	addBudgetFlag(flags, &o.root.BudgetTokens)
 	addRunFlags(flags, &o.settings)
 	addJSONFlag(cmd)
-	for _, flag := range append(runFlags, "file", "dry-run", "group") {
+	for _, flag := range append(runFlags, "file", "dry-run", "group", "budget") {
 		cmd.MarkFlagsMutuallyExclusive("resume", "cancel", flag)
 	}
 	return onBus(cmd, o.carryOut)

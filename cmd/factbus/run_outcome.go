@@ -10,6 +10,7 @@ import (
 
 	"factbus/shared/agents/supervisor"
 	"factbus/shared/client"
+	"factbus/shared/protocol"
 	"factbus/shared/support/pause"
 )
 
@@ -21,12 +22,16 @@ func (o *runOptions) sit(cmd *cobra.Command, bus *client.Client, run *supervisor
 	stopShowing := showBoard(cmd.ErrOrStderr(), &run.Board)
 	answer, err := finish(ctx)
 	stopShowing()
+	used, _ := bus.TreeUsage(cmd.Context(), run.ID) // the answer matters more
+	if text := describeUsage(used); text != "" {
+		fmt.Fprintln(cmd.ErrOrStderr(), "used", text)
+	}
 	if failed, isFinal := errors.AsType[*supervisor.Failure](err); isFinal {
 		why := fmt.Errorf("run %s failed: %s", run.ID, strings.TrimSpace(printable(failed.Reason)))
-		return exitError{exitDead, errors.Join(why, printSucceeded(cmd, bus, run.ID, failed))}
+		return exitError{exitDead, errors.Join(why, printSucceeded(cmd, bus, run.ID, failed, used))}
 	}
 	if err == nil {
-		return printAnswer(cmd, run.ID, answer)
+		return printAnswer(cmd, run.ID, answer, used)
 	}
 	if cmd.Context().Err() != nil {
 		err = errInterrupted
@@ -34,21 +39,24 @@ func (o *runOptions) sit(cmd *cobra.Command, bus *client.Client, run *supervisor
 	return fmt.Errorf("%w\nGo on with `factbus run --resume %s`, or end it with `factbus run --cancel %[2]s`", err, run.ID)
 }
 
-func printAnswer(cmd *cobra.Command, id, answer string) error {
+func printAnswer(cmd *cobra.Command, id, answer string, used protocol.Usage) error {
 	if wantsJSON(cmd) {
-		return printJSON(cmd, map[string]string{"run": id, "answer": answer})
+		return printJSON(cmd, map[string]any{"run": id, "answer": answer, "usage": used})
 	}
 	return printText(cmd, strings.TrimSuffix(answer, "\n"))
 }
 
-func printSucceeded(cmd *cobra.Command, bus *client.Client, id string, failed *supervisor.Failure) error {
+func printSucceeded(cmd *cobra.Command, bus *client.Client, id string, failed *supervisor.Failure, used protocol.Usage) error {
 	if wantsJSON(cmd) {
-		return printJSON(cmd, map[string]any{"run": id, "error": failed.Reason, "succeeded": failed.Succeeded})
+		return printJSON(cmd, map[string]any{"run": id, "error": failed.Reason, "succeeded": failed.Succeeded, "usage": used})
 	}
 	for _, result := range failed.Succeeded {
 		text, err := supervisor.Text(cmd.Context(), bus, result.IDs)
+		if result.Unreviewed {
+			result.Name += " (not reviewed)"
+		}
 		if err == nil {
-			err = printAnswer(cmd, id, "## "+result.Name+"\n"+text+"\n\n")
+			err = printText(cmd, "## "+result.Name+"\n"+text+"\n")
 		}
 		if err != nil {
 			return err

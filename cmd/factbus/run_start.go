@@ -11,6 +11,7 @@ import (
 	"factbus/shared/agents/plan"
 	"factbus/shared/agents/supervisor"
 	"factbus/shared/client"
+	"factbus/shared/protocol"
 )
 
 func (o *runOptions) start(cmd *cobra.Command, goal string, bus *client.Client) error {
@@ -31,9 +32,10 @@ func (o *runOptions) start(cmd *cobra.Command, goal string, bus *client.Client) 
 		fmt.Fprintln(cmd.ErrOrStderr(), "factbus: warning:", err)
 	}
 	if shown {
-		return printAnswer(cmd, "", string(p.YAML()))
+		return printAnswer(cmd, "", string(p.YAML()), protocol.Usage{})
 	}
-	run, err := supervisor.Start(cmd.Context(), bus, p, enclosingTask(bus), o.group)
+	o.root.ParentID = enclosingTask(bus)
+	run, err := supervisor.Start(cmd.Context(), bus, p, o.root)
 	if err != nil {
 		return err
 	}

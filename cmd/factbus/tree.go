@@ -42,6 +42,12 @@ func treeCommand() *cobra.Command {
 			t.names[*f.ClaimedBy] = cmp.Or(claw.Name, *f.ClaimedBy)
 		}
 		t.print(cmd.OutOrStdout(), facts[0], "", "")
+		if sum := describeUsage(t.usage(facts[0])); sum != "" {
+			fmt.Fprintln(cmd.OutOrStdout(), "In all:", sum)
+		}
+		if budget := describeBudget(facts[0].Budget); budget != "" {
+			fmt.Fprintln(cmd.OutOrStdout(), "Budget:", budget)
+		}
 		return nil
 	})
 }
@@ -68,6 +74,15 @@ func childrenOf(facts []*protocol.Fact) map[string][]*protocol.Fact {
 	return children
 }
 
+// usage sums a fact and all below it.
+func (t tree) usage(f *protocol.Fact) protocol.Usage {
+	sum := f.Usage
+	for _, child := range t.children[f.ID] {
+		sum = sum.Plus(t.usage(child))
+	}
+	return sum
+}
+
 func (t tree) print(out io.Writer, f *protocol.Fact, branch, indent string) {
 	status := "  [" + stateOf(f) + "]"
 	switch {
@@ -75,6 +90,9 @@ func (t tree) print(out io.Writer, f *protocol.Fact, branch, indent string) {
 		status = fmt.Sprintf("  [%s by %s]", f.State, oneLine(t.names[*f.ClaimedBy], widestCell))
 	case f.Kind == protocol.Resolution: // nobody is meant to claim it, so its state says nothing
 		status = ""
+	}
+	if tokens := t.usage(f).Tokens(); tokens > 0 {
+		status += fmt.Sprintf("  %d tokens", tokens)
 	}
 	fmt.Fprintf(out, "%s%s %s%s  %s\n", branch, f.ID, oneLine(f.Type, widestCell), status, oneLine(payload.Text(f.Payload), widestCell))
 	for i, child := range t.children[f.ID] {

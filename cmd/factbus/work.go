@@ -42,6 +42,10 @@ On Ctrl-C or SIGTERM, running tasks have --grace to finish. A second signal hand
 	flags.StringVar(&config.Name, "name", "", "the worker's `name` on the bus (default: the agent's, or its capabilities)")
 	flags.StringVar(&config.Description, "description", "", "a `text` that tells others what it does")
 	flags.IntVarP(&config.Concurrency, "concurrency", "n", 1, "the `number` of tasks to do at once")
+	flags.Func("price", "what a million tokens cost, as `INPUT,OUTPUT`, for usage that comes with no cost", func(text string) (err error) {
+		config.Price, err = parsePrice(text)
+		return err
+	})
 	addTimeFlag(flags, &config.Timeout, "timeout", 15*time.Minute, "fail a task that takes longer than this `duration`; 0 for no limit")
 	addTimeFlag(flags, &config.Lease, "lease", worker.DefaultLease, "the `duration` after which another worker gets a task if this one dies")
 	addTimeFlag(flags, &config.Grace, "grace", 5*time.Second, "the `duration` for which running tasks may go on after a signal")

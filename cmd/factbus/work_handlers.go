@@ -36,6 +36,7 @@ func (h *handlerFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&h.chatURL, "chat", "", "ask the OpenAI-compatible endpoint at this `URL`, with $FACTBUS_CHAT_KEY as its key")
 	flags.StringVar(&h.chat.Model, "model", "", "the `name` of the model to ask; openclaw/AGENT on an OpenClaw gateway")
 	flags.StringVar(&h.chat.System, "system", "", "the model's system `prompt`")
+	addChatFlags(flags, &h.chat)
 	flags.StringVar(&h.webhookURL, "webhook", "", "post each payload to this `URL`")
 	flags.StringVar(&h.a2aURL, "a2a", "", "pass each task to the A2A agent at this `URL`, with $FACTBUS_A2A_KEY as its key")
 	flags.BoolVar(&h.supervise, "supervise", false, "take each task for a goal, as factbus run does; by default for the capability supervise, 16 at once, an hour each")
@@ -68,7 +69,7 @@ func (h *handlerFlags) ways(cmd *cobra.Command, args []string, config *worker.Co
 			}
 			return h.openClaw, nil
 		}},
-		{"--chat", h.chatURL != "", []string{"model", "system", "header"}, h.chatHandler},
+		{"--chat", h.chatURL != "", chatFlags, h.chatHandler},
 		{"--webhook", h.webhookURL != "", []string{"header"}, func() (worker.Handler, error) {
 			address, header, err := h.endpoint("--webhook", h.webhookURL)
 			return handlers.Webhook{URL: address, Header: header}, err

@@ -12,6 +12,7 @@ import (
 type Claim struct {
 	FactID  string
 	Attempt int
+	Usage   protocol.Usage // what the attempt has spent. Resolve, Fail and Release report it.
 	claw    *Claw
 }
 
@@ -50,12 +51,18 @@ func (c *Claw) Assigned(f *protocol.Fact) Claim {
 }
 
 func (c Claim) hold() protocol.Hold {
-	return protocol.Hold{Credentials: c.claw.Credentials, Attempt: &c.Attempt}
+	return protocol.Hold{Credentials: c.claw.Credentials, Attempt: &c.Attempt, Usage: c.Usage}
 }
 
 // Renew starts the lease again, and reports a line of progress unless that is "". A refusal means: stop the work.
 func (c Claim) Renew(ctx context.Context, progress string) error {
 	_, err := c.claw.act(ctx, c.FactID, "renew", protocol.RenewRequest{Hold: c.hold(), Progress: progress})
+	return err
+}
+
+// Append is Renew with lines of progress and parts of the answer. Number each call of a claim, from 1.
+func (c Claim) Append(ctx context.Context, sequence int, chunks ...protocol.Chunk) error {
+	_, err := c.claw.act(ctx, c.FactID, "renew", protocol.RenewRequest{Hold: c.hold(), Chunks: chunks, Sequence: sequence})
 	return err
 }
 

@@ -33,6 +33,7 @@ type Attempt struct {
 	Outcome   Outcome `json:"outcome,omitzero"    cbor:"6,keyasint"`
 	Error     string  `json:"error,omitzero"      cbor:"7,keyasint,omitempty"`
 	Key       KeyName `json:"key,omitzero" cbor:"20,keyasint,omitzero"`
+	Usage     Usage   `json:"usage,omitzero"      cbor:"8,keyasint,omitzero"`
 }
 
 // Rest says why a claw is given no work, or only a little. It lasts until the claw next resolves a task.

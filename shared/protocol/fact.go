@@ -72,6 +72,7 @@ const (
 	Cancelled         Reason = "cancelled"
 	InputDead         Reason = "input_dead"
 	Rejected          Reason = "rejected" // its worker said that no retry can help
+	BudgetSpent       Reason = "budget_spent"
 )
 
 // Trust is a fact's epistemic state.
@@ -114,7 +115,9 @@ type Draft struct {
 	DelaySeconds     float64  `json:"delay_seconds,omitzero"`
 	After            []string `json:"after,omitzero"`
 	MaxDepth         *int     `json:"max_depth,omitzero"`
-	Group            string   `json:"group,omitzero"` // groups take turns; a child has its parent's unless it names one
+	Group            string   `json:"group,omitzero"`         // groups take turns; a child has its parent's unless it names one
+	BudgetTokens     int      `json:"budget_tokens,omitzero"` // for it and all below it
+	Stream           bool     `json:"stream,omitzero"`        // its holder is to send the answer as it is made
 }
 
 // WithChosenTTL marks a time to live that is set as chosen, even if it equals the default.
@@ -166,6 +169,7 @@ type Fact struct {
 	MaxDepth         int      `json:"max_depth"`
 	SourceKey        KeyName  `json:"source_key,omitzero"`
 	Group            string   `json:"group,omitzero"`
+	Stream           bool     `json:"stream,omitzero"`
 
 	State               State    `json:"state"`
 	StateSince          float64  `json:"state_since"`
@@ -187,6 +191,8 @@ type Fact struct {
 	Corroborations      []string `json:"corroborations"`
 	Contradictions      []string `json:"contradictions"`
 	Version             int      `json:"version"`
+	Usage               Usage    `json:"usage,omitzero"` // of all its own attempts
+	Budget              Budget   `json:"budget,omitzero"`
 
 	// Attempts has the last ten, oldest first. Only a read by id shows them, and only once one has ended without resolving the task.
 	Attempts []Attempt `json:"attempts,omitzero"`

@@ -6,6 +6,9 @@ type LimitRequest struct {
 	Concurrency *int     `json:"concurrency,omitzero"`
 	PerGroup    *int     `json:"concurrency_per_group,omitzero"`
 	Paused      *bool    `json:"paused,omitzero"`
+
+	TokensPerMinute *int `json:"tokens_per_minute,omitzero"`
+	TokensPerDay    *int `json:"tokens_per_day,omitzero"`
 }
 
 // Limit is what holds back the tasks that need a capability, across the whole fleet. Zero means no limit.
@@ -16,4 +19,7 @@ type Limit struct {
 	PerGroup    int     `json:"concurrency_per_group"`
 	Paused      bool    `json:"paused"`
 	Running     int     `json:"running"` // counted only under a concurrency
+
+	TokensPerMinute int `json:"tokens_per_minute,omitzero"`
+	TokensPerDay    int `json:"tokens_per_day,omitzero"`
 }

@@ -14,6 +14,8 @@ const (
 	RateLimit        Cause = "rate_limit"
 	ConcurrencyLimit Cause = "concurrency_limit"
 	GroupLimit       Cause = "group_limit"
+	MinuteTokenLimit Cause = "minute_token_limit"
+	DayTokenLimit    Cause = "day_token_limit"
 	AllResting       Cause = "all_resting" // each live claw that matches is throttled, or its back end is down
 	Offered          Cause = "offered"     // paced dispatch has given one claw its turn
 	Unclaimed        Cause = "unclaimed"   // a claw could claim it now
@@ -22,7 +24,7 @@ const (
 )
 
 // Causes lists every Cause.
-var Causes = []Cause{NotWaiting, AwaitsInputs, AwaitsRetry, Delayed, NoTask, Paused, RateLimit, ConcurrencyLimit, GroupLimit, AllResting, Offered, Unclaimed, AllBusy, Stranded}
+var Causes = []Cause{NotWaiting, AwaitsInputs, AwaitsRetry, Delayed, NoTask, Paused, RateLimit, ConcurrencyLimit, GroupLimit, MinuteTokenLimit, DayTokenLimit, AllResting, Offered, Unclaimed, AllBusy, Stranded}
 
 // Obstacle is what keeps a claw from a fact, or "" if nothing does. A gate has the name of its field in the filter.
 type Obstacle string
@@ -63,7 +65,7 @@ var Obstacles = []Obstacle{
 type Why struct {
 	FactID    string    `json:"fact_id"`
 	Cause     Cause     `json:"cause"`
-	Until     float64   `json:"until,omitzero"`      // when the delay, the wait for a retry or the offer ends
+	Until     float64   `json:"until,omitzero"`      // when the delay, the offer, or the wait for a retry or for tokens ends
 	Awaits    []string  `json:"awaits"`              // the inputs that are not resolved
 	OfferedTo string    `json:"offered_to,omitzero"` // a claw's id
 	Limit     *Limit    `json:"limit,omitzero"`      // that holds it back

@@ -24,6 +24,8 @@ type Next struct {
 type Hold struct {
 	Credentials
 	Attempt *int `json:"attempt,omitzero"`
+	// Usage goes with the request that ends the attempt. It is counted once, and even if the claim was lost.
+	Usage Usage `json:"usage,omitzero"`
 }
 
 // ResolveRequest is the body of POST /facts/{id}/resolve.
@@ -45,6 +47,9 @@ type RenewRequest struct {
 	Hold
 	LeaseSeconds *float64 `json:"lease_seconds,omitzero"`
 	Progress     string   `json:"progress,omitzero"`
+	Chunks       []Chunk  `json:"chunks,omitzero"`
+	// Sequence rises with each renewal of an attempt that has chunks, so that a repeat adds nothing.
+	Sequence int `json:"sequence,omitzero"`
 }
 
 // FailRequest is the body of POST /facts/{id}/fail.

@@ -65,7 +65,7 @@ func (w *worker) accept(ctx context.Context, a *protocol.Assignment) (run func()
 		defer stop(nil)
 		reporting, reported := context.WithCancel(ctx)
 		defer reported()
-		defer j.renewal.start(reporting, j, w.Lease/3)()
+		defer j.renewal.start(reporting, j, a.Fact, w.Lease/3)()
 		return w.run(reporting, j, a)
 	}
 }
@@ -78,18 +78,25 @@ func (w *worker) run(reporting context.Context, j *job, a *protocol.Assignment) 
 	log := w.Log.With("fact", a.Fact.ID, "attempt", a.Fact.Attempt)
 	log.Info("claimed", "type", a.Fact.Type)
 	began := time.Now()
-	result, err := w.handle(j.working, &Task{Fact: a.Fact, Bus: w.bus.For(a.Fact.ID), progress: func(line string) { j.renewal.report(line, w.Lease/3) }})
+	task := &Task{Fact: a.Fact, Bus: w.bus.For(a.Fact.ID), renewal: &j.renewal, tally: tally{price: w.Price}}
+	result, err := w.handle(j.working, task)
 	w.jobs.leave(j)
+	j.renewal.flush(reporting, j)
+	claim := j.claim // a copy, as a renewal has no usage
+	claim.Usage = task.Spent()
 	log = log.With("after", time.Since(began).Round(time.Millisecond))
 	if cause := context.Cause(j.working); err != nil && cause != nil {
 		log.Warn("stopped", "why", cause)
+		if claim.Usage != (protocol.Usage{}) {
+			_ = claim.Release(reporting) // the usage counts even if the claim is over
+		}
 		return nil
 	}
 	if err == nil {
-		next, err = w.resolve(reporting, log, j, a.Fact, result)
+		next, err = w.resolve(reporting, log, claim, a.Fact, result)
 	}
 	if err != nil {
-		w.fail(reporting, log, j, err)
+		w.fail(reporting, log, claim, err)
 	}
 	return next
 }
@@ -127,10 +134,10 @@ func (w *worker) handle(ctx context.Context, task *Task) (result protocol.JSON, 
 }
 
 // resolve returns an error if the bus will not take the result.
-func (w *worker) resolve(ctx context.Context, log *slog.Logger, j *job, f *protocol.Fact, result protocol.JSON) (*protocol.Assignment, error) {
-	resolve := j.claim.ResolveAndNext
+func (w *worker) resolve(ctx context.Context, log *slog.Logger, claim client.Claim, f *protocol.Fact, result protocol.JSON) (*protocol.Assignment, error) {
+	resolve := claim.ResolveAndNext
 	if w.isStopping() {
-		resolve = j.claim.Resolve
+		resolve = claim.Resolve
 	}
 	var receipt protocol.Receipt
 	result, err := payload.CheckObject("the result", result)
@@ -149,11 +156,11 @@ func (w *worker) resolve(ctx context.Context, log *slog.Logger, j *job, f *proto
 	return receipt.Next, err
 }
 
-func (w *worker) fail(ctx context.Context, log *slog.Logger, j *job, cause error) {
+func (w *worker) fail(ctx context.Context, log *slog.Logger, claim client.Claim, cause error) {
 	r := failRequest(cause)
 	summary, _, _ := strings.Cut(r.Error, "\n")
 	log.Warn(string(cmp.Or(r.Outcome, protocol.Failed)), "error", summary)
-	receipt, err := j.claim.FailWith(ctx, r)
+	receipt, err := claim.FailWith(ctx, r)
 	if err != nil {
 		log.Warn("the failure could not be reported", "error", err)
 	}

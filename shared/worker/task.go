@@ -33,14 +33,24 @@ type Task struct {
 	History []client.Turn  // the earlier turns of its thread
 	Bus     *client.Client // for a handler that reads or publishes facts itself
 
-	progress func(line string)
+	renewal *renewal // nil in a Task that a test has made
+	tally   tally
 }
 
-// Progress tells the task's publisher how it is going. It does not wait, and of lines that come fast the latest is sent.
+// Progress tells the task's publisher how it is going. It does not wait.
 func (t *Task) Progress(line string) {
-	if t.progress != nil { // a test may make a Task of its own
-		t.progress(line)
+	if t.renewal != nil {
+		t.renewal.tell(func(o *outbox) { o.addLine(line) })
 	}
+}
+
+// Write streams the next part of the answer, if the task's Stream is set. It neither waits nor fails.
+// The handler must still return the whole answer.
+func (t *Task) Write(p []byte) (int, error) {
+	if t.renewal != nil && t.Stream {
+		t.renewal.tell(func(o *outbox) { o.addText(p) })
+	}
+	return len(p), nil
 }
 
 // JSON is the payload, with the inputs added under "inputs" if there are any.

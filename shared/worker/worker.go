@@ -27,6 +27,7 @@ type Config struct {
 	Timeout     time.Duration // for one task; zero for none
 	Lease       time.Duration // DefaultLease if zero. It is renewed three times within its length.
 
+	Price Price // of the usage that a handler reports without a cost
 	// Grace is how long running tasks may go on once the worker is told to stop. Closing Hurry cuts it short.
 	Grace time.Duration
 	Hurry <-chan struct{}

@@ -63,7 +63,7 @@ func TestTheSameAttemptsWorkForTheVictimsOwnAdmin(t *testing.T) {
 	in := newIntruder(t, v.admin, v)
 	in.tryEverything()
 	leaks := strings.Join(in.leaks(), "\n")
-	for _, way := range []string{"the socket of watch", "the socket of " + in.claw, "POST /mcp/", "GET /facts/", "GET /claws", "GET /admin/export", "a key that it made"} {
+	for _, way := range []string{"the socket of watch", "the socket of " + in.claw, "POST /mcp/", "GET /facts/", "GET /claws", "/stream", "GET /usage", "GET /admin/export", "a key that it made"} {
 		if !strings.Contains(leaks, way) {
 			t.Errorf("%s showed no marked text", way)
 		}

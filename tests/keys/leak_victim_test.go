@@ -33,10 +33,11 @@ func newVictim(t *testing.T, space string) *victim {
 	v.admin.ok(t, "PUT", "/admin/limits/"+v.capability, Obj{"concurrency": 100})
 
 	waiting := v.publish(With(task(v.capability, mark), Obj{"semantic_kind": "observation", "subject_key": "subject", "idempotency_key": v.capability}))
-	held, turn, dead := v.publish(task(v.shared, mark)), v.publish(With(task(v.shared, mark), Obj{"fact_type": v.thread})), v.publish(task(v.shared, mark))
+	held, turn, dead := v.publish(With(task(v.shared, mark), Obj{"stream": true})), v.publish(With(task(v.shared, mark), Obj{"fact_type": v.thread})), v.publish(task(v.shared, mark))
 	v.act("claim", held, nil)
+	v.act("renew", held, Obj{"chunks": []Obj{{"text": mark}}})
 	v.act("claim", dead, nil)
-	v.act("fail", dead, Obj{"outcome": "never", "error": mark})
+	v.act("fail", dead, Obj{"outcome": "never", "error": mark, "usage": Obj{"model": mark, "input_tokens": 1}})
 	news := v.publish(With(task(v.shared, mark), Obj{"mode": "broadcast"}))
 	v.facts = []string{waiting, held, turn, v.finish(turn, mark), dead, news}
 	return v

@@ -6,6 +6,7 @@ import (
 
 	"factbus/shared/agents/plan"
 	"factbus/shared/agents/supervisor"
+	"factbus/shared/protocol"
 )
 
 // BenchmarkStep is the whole time of a step through an instant worker, on a bus that syncs to disk.
@@ -28,7 +29,7 @@ func BenchmarkStep(b *testing.B) {
 			p, _ := plan.Parse([]byte(steps(c.count, c.chained)))
 			p = plan.Plan{Reviewer: c.reviewer, Writer: plan.Nobody}.Or(p).Or(plan.Defaults())
 			for b.Loop() {
-				run, err := supervisor.Start(context.Background(), m.bus, p, "", "")
+				run, err := supervisor.Start(context.Background(), m.bus, p, protocol.Draft{})
 				if err == nil {
 					_, err = run.Finish(context.Background())
 				}

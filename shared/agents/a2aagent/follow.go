@@ -26,7 +26,7 @@ var errQuiet = errors.New("its stream went quiet")
 
 // Handle implements worker.Handler. If it gives up on the agent's task for any reason, it cancels that.
 func (a *Agent) Handle(ctx context.Context, task *worker.Task) (result protocol.JSON, _ error) {
-	remote := &remoteTask{endpoint: a.endpoint}
+	remote := &remoteTask{endpoint: a.endpoint, stream: task}
 	err := a.follow(ctx, task, remote)
 	if remote.id != "" && !remote.hasEnded() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cancelPatience)
@@ -144,7 +144,8 @@ func (a *Agent) look(ctx context.Context, remote *remoteTask) error {
 }
 
 func report(task *worker.Task, remote *remoteTask) {
-	if note := remote.noteText(); note != "" && remote.id != "" && !remote.rests() {
+	if note := remote.noteText(); note != remote.reported && remote.id != "" && !remote.rests() {
+		remote.reported = note
 		task.Progress(note)
 	}
 }

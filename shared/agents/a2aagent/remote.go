@@ -2,6 +2,7 @@ package a2aagent
 
 import (
 	"cmp"
+	"io"
 	"slices"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
@@ -22,6 +23,10 @@ type remoteTask struct {
 	answered  bool               // there was an event
 	thought   bool               // some parts were left out as reasoning
 	missed    bool               // the stream ended before the task did
+
+	stream   io.Writer     // for the answer as it comes
+	streamed *keptArtifact // the last that went there
+	reported string        // the last note that went out as progress
 }
 
 type keptArtifact struct {
@@ -85,7 +90,9 @@ func (t *remoteTask) applyRecord(e *event) error {
 		for _, old := range t.artifacts {
 			t.bytes -= old.bytes
 		}
-		t.artifacts, t.byID = nil, nil
+		if t.artifacts, t.byID = nil, nil; t.streamed != nil {
+			t.stream = nil
+		}
 	}
 	for _, a := range e.Artifacts {
 		delete(t.byID, a.ArtifactID) // two of one id, or of none, are both kept
@@ -119,7 +126,8 @@ func (t *remoteTask) keep(a artifact, appends, whole bool) error {
 		t.byID[a.ArtifactID], t.artifacts = kept, append(t.artifacts, kept)
 		t.bytes += len(a.ArtifactID) + 1 // so that empty ones count too
 	}
-	if !appends && a.ArtifactID != "" && len(c.parts) > 0 { // an empty chunk only marks the end
+	replaces := !appends && a.ArtifactID != "" && len(c.parts) > 0 // an empty chunk only marks the end
+	if t.passOn(kept, c, replaces); replaces {
 		t.bytes, kept.content = t.bytes-kept.bytes, content{}
 	}
 	kept.parts, kept.bytes, kept.whole = append(kept.parts, c.parts...), kept.bytes+c.bytes, whole

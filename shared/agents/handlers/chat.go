@@ -1,14 +1,17 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"factbus/shared/agents/blame"
+	"factbus/shared/agents/reasoning"
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/support/jsonio"
@@ -23,6 +26,11 @@ type Chat struct {
 	Header http.Header
 	Model  string
 	System string // the system prompt, if any
+	// Settings are more members of each request, such as temperature. A null takes one out.
+	Settings map[string]protocol.JSON
+	// ReasonsFirst says that replies start with reasoning that no tag opens, so a stream must wait for its end.
+	// It is set when such a reply is seen.
+	ReasonsFirst *atomic.Bool
 }
 
 type chatMessage struct {
@@ -32,28 +40,55 @@ type chatMessage struct {
 
 // Handle implements worker.Handler.
 func (c Chat) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, error) {
-	answer, err := c.complete(ctx, c.messages(task))
+	answer, err := c.complete(ctx, task, c.request(task))
 	if err != nil {
-		return nil, blame.Probe(err, func() error { return c.probe(ctx) })
+		return nil, blame.Probe(err, func() error { return c.probe(ctx, task) })
 	}
 	return payload.OfOutput([]byte(answer)), nil
 }
 
-// probe sets no limit on tokens, since servers differ in its name, and some refuse the other.
-func (c Chat) probe(ctx context.Context) error {
+func (c Chat) request(task *worker.Task) map[string]any {
+	request := map[string]any{"model": c.Model, "messages": c.messages(task)}
+	if asked := string(c.Settings["stream"]); asked == "true" || asked == "" && task.Stream {
+		request["stream"], request["stream_options"] = true, map[string]bool{"include_usage": true}
+	}
+	for name, value := range c.Settings {
+		if request[name] = value; value.Kind() == 'n' {
+			delete(request, name)
+		}
+	}
+	return request
+}
+
+// probe has none of the settings, since a schema or a limit on tokens could fail it.
+func (c Chat) probe(ctx context.Context, task *worker.Task) error {
 	ctx, cancel := context.WithTimeout(ctx, probePatience)
 	defer cancel()
-	_, err := c.complete(ctx, []chatMessage{{"user", "Reply with the one word OK."}})
+	aside := &worker.Task{Fact: new(protocol.Fact)} // its reply is no part of the task's stream
+	_, err := c.complete(ctx, aside, map[string]any{"model": c.Model, "messages": []chatMessage{{"user", "Reply with the one word OK."}}})
+	task.Spend(aside.Spent())
 	return err
 }
 
-func (c Chat) complete(ctx context.Context, messages []chatMessage) (string, error) {
-	response, err := post(ctx, c.endpoint(), c.Header, jsonio.Encode(map[string]any{"model": c.Model, "messages": messages}))
+func (c Chat) complete(ctx context.Context, task *worker.Task, request map[string]any) (string, error) {
+	response, err := post(ctx, c.endpoint(), c.Header, jsonio.Encode(request))
 	if err != nil {
 		return "", err
 	}
 	defer response.Body.Close()
-	answer, err := readCompletion(response.Body)
+	reasonsFirst := cmp.Or(c.ReasonsFirst, new(atomic.Bool))
+	reply := completion{filter: reasoning.Filter{Opened: reasonsFirst.Load()}}
+	if task.Stream {
+		reply.stream = task
+	}
+	answer, err := reply.read(response.Body)
+	if reply.usage != (protocol.Usage{}) {
+		reply.usage.Model = cmp.Or(reply.model, c.Model)
+		task.Spend(reply.usage)
+	}
+	if reply.reasonedFirst {
+		reasonsFirst.Store(true)
+	}
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", c.URL.Host, err)
 	}

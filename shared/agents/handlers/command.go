@@ -2,9 +2,12 @@ package handlers
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
+	"log/slog"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 
 	"factbus/shared/payload"
@@ -33,12 +36,18 @@ func (c Command) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, 
 		}
 		defer os.RemoveAll(history)
 	}
+	usage := filepath.Join(os.TempDir(), "factbus-usage-"+rand.Text()) // only a program that reports any makes it
 	output, err := process{
 		argv:     c,
-		env:      append(environment(task), "FACTBUS_HISTORY="+history),
+		env:      append(environment(task), "FACTBUS_HISTORY="+history, "FACTBUS_USAGE="+usage),
 		stdin:    payload.Text(task.JSON()),
 		progress: task.Progress,
+		stream:   task,
 	}.run(ctx)
+	if err := spendFrom(usage, task); err != nil { // the result stands, since it has been paid for
+		slog.WarnContext(ctx, "some usage was not counted", "fact", task.ID, "error", err)
+		task.Progress("some usage was not counted: " + err.Error())
+	}
 	return payload.OfOutput(output), blameExit(err)
 }
 

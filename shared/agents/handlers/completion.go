@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"errors"
+	"io"
 	"strings"
 
 	"factbus/shared/agents/blame"
@@ -19,6 +20,8 @@ type completionBody struct {
 	Object  string        `json:"object"` // vLLM may send an error's members at the top, with "error" here
 	Error   protocol.JSON `json:"error"`
 	Choices []choice      `json:"choices"`
+	Model   protocol.JSON `json:"model"`
+	Usage   protocol.JSON `json:"usage"`
 }
 
 type choice struct {
@@ -34,12 +37,26 @@ type completion struct {
 	text, refusal  strings.Builder
 	reasoningApart bool // the server has separated the reasoning itself
 	finished       bool
+	reasonedFirst  bool // the text began with reasoning that no tag opened
+	// spoiled is why the reply is no answer. The rest is still read, since its usage comes last.
+	spoiled error
+
+	model string
+	usage protocol.Usage
+
+	stream io.Writer // for the answer as it comes; nil if nobody wants it
+	filter reasoning.Filter
 }
 
 // add takes in a whole completion, or else one event of a stream.
 func (c *completion) add(data []byte, streamed bool) error {
 	var body completionBody
-	switch err := jsonio.Decode(data, &body); {
+	err := jsonio.Decode(data, &body)
+	if usage, _ := readUsage(body.Usage); usage != (protocol.Usage{}) { // some servers send the sum so far with each event
+		c.usage = usage
+		_ = jsonio.Decode(body.Model, &c.model) // or it is the one that was asked for
+	}
+	switch {
 	case isSet(body.Error):
 		return body.failure(body.Error, streamed)
 	case body.Object == "error":
@@ -52,8 +69,12 @@ func (c *completion) add(data []byte, streamed bool) error {
 		case choice.Index != 0 && streamed:
 		case isSet(choice.Error):
 			return body.failure(choice.Error, streamed)
+		case c.spoiled != nil:
 		default:
-			return c.addChoice(choice, streamed)
+			if c.spoiled = c.addChoice(choice, streamed); errors.Is(c.spoiled, errTooMuchOutput) {
+				return c.spoiled
+			}
+			return nil
 		}
 	}
 	return nil
@@ -92,5 +113,8 @@ func (c *completion) answer() (string, error) {
 	case c.reasoningApart:
 		return answerIn(c.text.String(), reasoning.StripOpened)
 	}
-	return answerIn(c.text.String(), reasoning.Strip)
+	answer, err := answerIn(c.text.String(), reasoning.Strip)
+	opened, _ := reasoning.StripOpened(c.text.String())
+	c.reasonedFirst = err == nil && answer != opened
+	return answer, err
 }

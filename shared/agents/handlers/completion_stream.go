@@ -3,6 +3,7 @@ package handlers
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"regexp"
@@ -13,9 +14,8 @@ const mostStream = 256 << 20
 
 var streamStart = regexp.MustCompile(`^\x{FEFF}?\s*(data|event|id|retry|error)?:`)
 
-// readCompletion returns a model's answer. It goes by the body alone, since some servers stream unasked and mislabel it.
-func readCompletion(body io.Reader) (string, error) {
-	var c completion
+// read returns a model's answer. It goes by the body alone, since some servers stream unasked and mislabel it.
+func (c *completion) read(body io.Reader) (string, error) {
 	buffered := bufio.NewReader(body)
 	start, err := buffered.Peek(16)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -26,7 +26,7 @@ func readCompletion(body io.Reader) (string, error) {
 	} else {
 		err = c.readWhole(buffered)
 	}
-	if err != nil {
+	if err = cmp.Or(c.spoiled, err); err != nil {
 		return "", err
 	}
 	return c.answer()
@@ -62,12 +62,21 @@ func (c *completion) readStream(body io.Reader) error {
 			if err := c.add(data, true); err != nil {
 				return err
 			}
+			c.passOn()
 		}
 	}
 	if !c.finished {
 		return errors.New("the stream was cut short: it ended with no finish_reason")
 	}
 	return nil
+}
+
+// passOn streams what is new of the answer.
+func (c *completion) passOn() {
+	if c.stream != nil && c.spoiled == nil {
+		c.filter.Opened = c.filter.Opened && !c.reasoningApart
+		_, _ = io.WriteString(c.stream, c.filter.Next(c.text.String())) // a task takes all
+	}
 }
 
 type event struct {

@@ -143,7 +143,7 @@ func TestAnErrorInAStreamCountsAsItsStatusWould(t *testing.T) {
 		four + `data: {"error": "odd"}`:                                                        "failed",
 		four:                                                                                   "failed",
 	} {
-		if _, err := readCompletion(strings.NewReader(body)); verdict(err) != want {
+		if _, err := new(completion).read(strings.NewReader(body)); verdict(err) != want {
 			t.Errorf("%q is %s, want %s", body, verdict(err), want)
 		}
 	}

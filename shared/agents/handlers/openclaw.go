@@ -2,8 +2,10 @@ package handlers
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"strconv"
@@ -39,7 +41,8 @@ func (o OpenClaw) Handle(ctx context.Context, task *worker.Task) (protocol.JSON,
 	if o.Thinking != "" {
 		argv = append(argv, "--thinking", o.Thinking)
 	}
-	output, err := process{argv: argv, env: environment(task), progress: func(string) {}}.run(ctx)
+	output, err := process{argv: argv, env: environment(task), progress: func(string) {}, stream: io.Discard}.run(ctx)
+	task.Spend(openClawUsage(output))
 	if err != nil {
 		return nil, blameOpenClaw(explained(err, output))
 	}
@@ -91,6 +94,29 @@ func openClawReply(output []byte) (string, error) {
 		return "", err
 	}
 	return answerIn(strings.Join(texts, "\n\n"), reasoning.Strip)
+}
+
+// openClawUsage sums all the model's calls in the turn. OpenClaw counts cached input apart.
+func openClawUsage(output []byte) protocol.Usage {
+	var turn struct {
+		Result struct {
+			Meta struct {
+				AgentMeta struct {
+					Model string
+					Usage struct {
+						Input, Output, CacheRead, CacheWrite int
+						Cost                                 struct{ Total float64 } // at the prices in its config
+					}
+				}
+			}
+		}
+	}
+	_ = json.Unmarshal(output, &turn) // a turn that never began has none
+	meta := turn.Result.Meta.AgentMeta
+	return protocol.Usage{
+		Model: meta.Model, Cost: meta.Usage.Cost.Total,
+		InputTokens: meta.Usage.Input + meta.Usage.CacheRead + meta.Usage.CacheWrite, OutputTokens: meta.Usage.Output,
+	}
 }
 
 // briefing keeps an agent that has the bus's tools from fighting its own worker for the task.

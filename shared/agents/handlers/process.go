@@ -1,16 +1,15 @@
 package handlers
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
 	"time"
 
-	"factbus/shared/protocol"
 	"factbus/shared/support/pause"
 	"factbus/shared/worker"
 )
@@ -26,6 +25,7 @@ type process struct {
 	argv, env []string
 	stdin     string
 	progress  func(line string)
+	stream    io.Writer // is given standard output as it comes
 }
 
 // run returns the program's standard output, even if it failed. Nothing that the program started outlives the call.
@@ -40,7 +40,7 @@ func (p process) run(ctx context.Context) ([]byte, error) {
 	defer reader.Close()
 	stdout := make(chan []byte, 1)
 	go func() {
-		if output, err := readOutput(reader); err != nil {
+		if output, err := readOutput(io.TeeReader(reader, p.stream)); err != nil {
 			stop(err)
 		} else {
 			stdout <- output
@@ -58,6 +58,7 @@ func (p process) run(ctx context.Context) ([]byte, error) {
 		err = nil
 	}
 	writer.Close()
+	stderr.endLine()
 	if cmd.Process == nil {
 		return nil, worker.Unavailable(fmt.Errorf("%s could not be started: %w", p.argv[0], err))
 	}
@@ -83,21 +84,4 @@ func awaitOutput(ctx context.Context, stdout <-chan []byte) ([]byte, error) {
 	case <-patience.Done():
 		return nil, errOutputOpen
 	}
-}
-
-// tail keeps the end of a stream, short enough to fit a fact's last_error, and tells of its latest line.
-type tail struct {
-	data []byte
-	line func(string)
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	const most = protocol.MaxTextBytes * 3 / 4
-	t.data = append(t.data, p...)
-	t.data = t.data[max(0, len(t.data)-most):]
-	if bytes.ContainsAny(p, "\r\n") {
-		whole := bytes.TrimSpace(t.data[:bytes.LastIndexAny(t.data, "\r\n")+1])
-		t.line(string(whole[bytes.LastIndexAny(whole, "\r\n")+1:]))
-	}
-	return len(p), nil
 }

@@ -36,7 +36,7 @@ func TestAWholeCompletionIsRead(t *testing.T) {
 		"a tag in pieces":    delta(`{"content": "<thi"}`, "null") + delta(`{"content": "nk>Hm.</think>"}`, "null") + four + two + stop,
 		"long reasoning":     strings.Repeat(delta(`{"content": null, "reasoning": "Hm."}`, "null"), 50_000) + four + two + stop,
 	} {
-		if got, err := readCompletion(strings.NewReader(body)); got != "42" || err != nil {
+		if got, err := new(completion).read(strings.NewReader(body)); got != "42" || err != nil {
 			t.Errorf("%s: got %q, %v", name, got, err)
 		}
 	}
@@ -69,12 +69,12 @@ func TestAnythingElseFailsWithItsCause(t *testing.T) {
 		{strings.Repeat(delta(`{"content": "`+strings.Repeat("x", 1<<20)+`"}`, "null"), 5), "too large"},
 		{"data: " + strings.Repeat("x", mostOutput), "too large"},
 	} {
-		if got, err := readCompletion(strings.NewReader(c.body)); err == nil || !strings.Contains(err.Error(), c.cause) {
+		if got, err := new(completion).read(strings.NewReader(c.body)); err == nil || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%.200q: got %q, %v; want the cause %q", c.body, got, err, c.cause)
 		}
 	}
 	broken := io.MultiReader(strings.NewReader(four), iotest.ErrReader(io.ErrUnexpectedEOF))
-	if got, err := readCompletion(broken); !errors.Is(err, io.ErrUnexpectedEOF) {
+	if got, err := new(completion).read(broken); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("a lost connection: got %q, %v", got, err)
 	}
 }

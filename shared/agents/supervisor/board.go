@@ -31,6 +31,7 @@ type Row struct {
 	Note             string // its worker's progress or last error, or its reviewer's reasons
 	Rejections       int
 	Results          []string
+	Unreviewed       bool
 }
 
 // Board is a run as people see it. It is safe for concurrent use.
@@ -67,8 +68,8 @@ func (b *Board) Summary() string {
 
 func (b *Board) results() (done []Result) {
 	for _, row := range b.Rows() {
-		if row.IsStep && row.Phase == Done {
-			done = append(done, Result{Name: row.Name, IDs: row.Results})
+		if row.IsStep && (row.Phase == Done || row.Results != nil) {
+			done = append(done, Result{Name: row.Name, IDs: row.Results, Unreviewed: row.Unreviewed})
 		}
 	}
 	return done

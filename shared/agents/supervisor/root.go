@@ -24,13 +24,11 @@ const RootType = "run"
 // LongestSession is how long the root's claim lasts, and so how long a run waits to be resumed.
 const LongestSession = protocol.MaxLeaseSeconds * time.Second
 
-// Start publishes a run, as a child of a fact unless parent is "".
-func Start(ctx context.Context, bus *client.Client, p plan.Plan, parent, group string) (*Run, error) {
+// Start publishes a run. Its root gets the parent, the group and the budget of a draft.
+func Start(ctx context.Context, bus *client.Client, p plan.Plan, root protocol.Draft) (*Run, error) {
 	key := "run/" + rand.Text()
-	root := protocol.Draft{
-		Type: RootType, Kind: protocol.Request, Payload: jsonio.Encode(p), ParentID: parent, Group: group,
-		IdempotencyKey: key, DomainTags: tag(protocol.IDOfKey(key)), MaxAttempts: new(1),
-	}
+	root.Type, root.Kind, root.Payload = RootType, protocol.Request, jsonio.Encode(p)
+	root.IdempotencyKey, root.DomainTags, root.MaxAttempts = key, tag(protocol.IDOfKey(key)), new(1)
 	if _, err := payload.CheckObject("the plan", root.Payload); err != nil {
 		return nil, err
 	}

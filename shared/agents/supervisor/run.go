@@ -36,11 +36,18 @@ type Run struct {
 type Failure struct {
 	Reason    string   `json:"reason"`
 	Succeeded []Result `json:"succeeded"`
+
+	budgetSpent bool
 }
 
 func (f *Failure) Error() string { return f.Reason }
 
 func failure(format string, args ...any) error { return &Failure{Reason: fmt.Sprintf(format, args...)} }
+
+func isBudgetSpent(err error) bool {
+	failed, ok := errors.AsType[*Failure](err)
+	return ok && failed.budgetSpent
+}
 
 func join(ctx context.Context, bus *client.Client, id string) (*Run, error) {
 	claw, err := bus.Connect(ctx, protocol.ConnectRequest{Name: "run " + id, Lasting: true, Filter: client.OwnFactsOnly()})

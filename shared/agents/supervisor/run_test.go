@@ -65,7 +65,7 @@ func (c crew) start(reviewer string) *supervisor.Run {
 		{ID: "dig", Capability: "do", Task: "dig a hole"},
 		{ID: "plant", Capability: "do", Task: "plant a tree", Needs: []string{"dig"}},
 	}}
-	return must(supervisor.Start(c.t.Context(), c.bus, p.Or(plan.Defaults()), "", ""))
+	return must(supervisor.Start(c.t.Context(), c.bus, p.Or(plan.Defaults()), protocol.Draft{}))
 }
 
 func finishing(ctx context.Context, run *supervisor.Run) (outcome func() (string, error)) {

@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -17,6 +18,8 @@ type Result struct {
 	Name string    `json:"step"`
 	IDs  []string  `json:"result_fact_ids"`
 	Step plan.Step `json:"-"`
+	// Unreviewed says that the budget was spent before the review.
+	Unreviewed bool `json:"unreviewed,omitzero"`
 }
 
 // complete does all of the run.
@@ -44,6 +47,9 @@ func (r *Run) doSteps(ctx context.Context, p plan.Plan) ([]Result, error) {
 		done[i] = Result{Name: s.ID, Step: s}
 		promises[s.ID] = promise{make(chan struct{}), &done[i]}
 	}
+	// A spent budget stops no step that runs, since its tokens are being paid for already.
+	funded, spend := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer spend(nil)
 	steps, ctx := errgroup.WithContext(ctx)
 	for i, s := range p.Steps {
 		row := r.Board.add(Row{Name: s.ID, Capability: s.Capability, IsStep: true})
@@ -53,6 +59,8 @@ func (r *Run) doSteps(ctx context.Context, p plan.Plan) ([]Result, error) {
 				select {
 				case <-promises[id].kept:
 					inputs = append(inputs, promises[id].result.IDs...)
+				case <-funded.Done():
+					return nil
 				case <-ctx.Done():
 					return ctx.Err()
 				}
@@ -64,10 +72,15 @@ func (r *Run) doSteps(ctx context.Context, p plan.Plan) ([]Result, error) {
 			if err == nil || ctx.Err() == nil { // otherwise it was only stopped
 				row.end(err)
 			}
+			if isBudgetSpent(err) {
+				spend(err)
+				return nil
+			}
 			return err
 		})
 	}
-	return done, steps.Wait()
+	err := steps.Wait()
+	return done, cmp.Or(err, context.Cause(funded))
 }
 
 // doStep asks until the reviewer is content. A worker's own failures are retried by the bus.
@@ -80,6 +93,9 @@ func (r *Run) doStep(ctx context.Context, p plan.Plan, s plan.Step, inputs []str
 			return results, err
 		}
 		verdict, err := r.review(ctx, p, s, q.place, inputs, results, row)
+		if isBudgetSpent(err) {
+			row.change(func(row *Row) { row.Results, row.Unreviewed = results, true })
+		}
 		if err != nil || verdict.Approved {
 			return results, err
 		}

@@ -2,6 +2,7 @@ package supervisor
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"factbus/shared/client"
@@ -61,7 +62,8 @@ func (r *Run) ask(ctx context.Context, q request, seen func(*protocol.Fact)) ([]
 		return nil, refusal.Within(q.who, err)
 	}
 	if r.tasks.forget(id); f.State == protocol.Dead {
-		return nil, failure("%s failed (%s, fact %s)\n%s", q.who, f.DeadReason, f.ID, f.LastError)
+		reason := fmt.Sprintf("%s failed (%s, fact %s)\n%s", q.who, f.DeadReason, f.ID, f.LastError)
+		return nil, &Failure{Reason: reason, budgetSpent: f.DeadReason == protocol.BudgetSpent}
 	}
 	return f.ResultIDs, nil
 }

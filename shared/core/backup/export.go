@@ -89,7 +89,7 @@ func (e *exporter) writeHeader() error {
 
 func (e *exporter) writeContents() error {
 	e.linked = nil
-	return inTurn(e.writeKeys, e.writeRecords, e.writeFacts, e.writeJoins)
+	return inTurn(e.writeKeys, e.writeRecords, e.writeUsage, e.writeFacts, e.writeJoins)
 }
 
 // writeSpaces follows the default space's contents with each other space and its own.
@@ -191,7 +191,10 @@ func (e *exporter) writeFact(f rules.Fact) error {
 			return t.Err
 		}
 	}
-	if err := e.write(l); err != nil || f.Results == 0 || f.Since.Add(e.db.SettlingTime()+records.LongestAttempt) < rules.Time(e.newest) {
+	if err := e.write(l); err != nil {
+		return err
+	}
+	if err := e.writeStream(f.Head); err != nil || f.Results == 0 || f.Since.Add(e.db.SettlingTime()+records.LongestAttempt) < rules.Time(e.newest) {
 		return err
 	}
 	return e.visit(f.ResultIDs(), func(result rules.Fact) error {

@@ -21,6 +21,8 @@ type line struct {
 	Limit     *rules.Limit     `json:"limit,omitzero"`
 	Isolation *rules.Isolation `json:"isolation,omitzero"`
 	Act       *protocol.Act    `json:"act,omitzero"`
+	Usage     *exportedSum     `json:"usage,omitzero"`
+	Piece     *exportedPiece   `json:"stream,omitzero"`
 	// Space holds all the lines after it, up to the next. Those before the first are the default space's.
 	Space *rules.Space `json:"space,omitzero"`
 	// Attempts go with a fact.

@@ -136,6 +136,10 @@ func checkLine(l line) (writes int, err error) {
 		return 1, l.Isolation.CheckImported()
 	case l.Act != nil:
 		return 1, rules.CheckImportedAct(l.Act)
+	case l.Usage != nil:
+		return 1, l.Usage.check()
+	case l.Piece != nil:
+		return 2, nil // counted double, as a schema is
 	case l.Limit != nil:
 		return 1, l.Limit.Check()
 	case l.Schema != nil:

@@ -17,6 +17,10 @@ func restore(t *records.Tx, l line) error {
 		t.SaveIsolation(l.Isolation)
 	case l.Act != nil:
 		t.AddAct(l.Act)
+	case l.Usage != nil:
+		l.Usage.restore(t)
+	case l.Piece != nil:
+		l.Piece.restore(t)
 	case l.Schema != nil:
 		return t.AddSchema(l.Schema.Type, &l.Schema.SchemaRequest)
 	case l.Limit != nil && len(t.Limits([]string{l.Limit.Capability})) == 0:

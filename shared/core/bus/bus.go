@@ -127,6 +127,9 @@ func newCache[K comparable, V any](size int) *lru.Cache[K, V] {
 	return cache
 }
 
+// HoldsSockets reports whether this process serves its own connections, and so can answer bit by bit.
+func (b *Bus) HoldsSockets() bool { return b.config.HoldsSockets }
+
 // Health answers without touching the store.
 func (b *Bus) Health() protocol.Health {
 	return protocol.Health{Status: "ok", Timestamp: b.db.Clock().Now.Seconds()}

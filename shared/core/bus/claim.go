@@ -8,6 +8,7 @@ import (
 	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
+	"factbus/shared/refusal"
 	"factbus/shared/store"
 )
 
@@ -98,6 +99,9 @@ func (o *ownClaim) is(h *rules.Head, claw *rules.Claw) bool {
 func (t *tx) claim(claw *rules.Claw, h *rules.Head, terms claimTerms, own *ownClaim) error {
 	if err := h.CheckClaim(claw.ID); err != nil {
 		return err
+	}
+	if spent := t.spentBudget(h); spent != "" { // a task has died of it by now, but other facts can be claimed too
+		return refusal.New(refusal.WrongState, "%s, so no more work starts below it", spent)
 	}
 	if terms.assigned && t.isKeptForPlugin(h) {
 		return errNotThisTask

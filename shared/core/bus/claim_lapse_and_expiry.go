@@ -19,8 +19,11 @@ func (t *tx) current(id string) (*rules.Head, error) {
 	return h, nil
 }
 
-// settle applies a deadline that is due, and reports whether the head changed.
+// settle applies a budget that is spent and a deadline that is due, and reports whether the head changed.
 func (t *tx) settle(h *rules.Head) bool {
+	if t.stopIfSpent(h) {
+		return true
+	}
 	switch h.State {
 	case protocol.Created:
 		return h.Wake(t.Heads(h.Awaits), t.Clock)
@@ -39,6 +42,7 @@ func (t *tx) settle(h *rules.Head) bool {
 		}
 		t.note(h.Holder, "lapse", h.ID)
 		t.penalise(holder, rules.LapsePenalty)
+		t.stopIfSpent(h)
 		return true
 	default:
 		return false

@@ -44,7 +44,7 @@ func (b *Bus) resolve(ctx context.Context, id string, r protocol.ResolveRequest)
 	for _, d := range drafts {
 		needed = append(needed, draftKeys(d, id)...)
 	}
-	receipt, err := b.work(ctx, r.Credentials, id, "resolve", func(t *tx, claw *rules.Claw, h *rules.Head) (err error) {
+	receipt, err := b.work(ctx, r.Credentials, id, "resolve", ending(r.Hold, func(t *tx, claw *rules.Claw, h *rules.Head) (err error) {
 		sight := t.sight(id) // while the task is still held
 		if isRepeat, err = h.Resolve(r.Hold, len(drafts), t.Now); err != nil {
 			return err
@@ -63,7 +63,7 @@ func (b *Bus) resolve(ctx context.Context, id string, r protocol.ResolveRequest)
 		h.AskedForNext = r.WantsNext && slots.Window == 0 && !slots.HasParents() && t.Store.Traits().IndexLag == 0
 		slots.NoteSuccess(claw, t.Now)
 		return nil
-	}, needed...)
+	}), needed...)
 	return receipt, isRepeat, err
 }
 

@@ -15,7 +15,7 @@ func (a Admin) SetLimit(ctx context.Context, capability string, r protocol.Limit
 	limit, err := transact(ctx, a.bus, func(t *tx) (*rules.Limit, error) {
 		stored := t.Limits([]string{capability})
 		limit := append(stored, &rules.Limit{Capability: capability})[0]
-		if err := limit.Set(r); err != nil {
+		if err := limit.Set(r, t.Now); err != nil {
 			return nil, err
 		}
 		t.audit("set_limit", capability, r)
@@ -74,7 +74,7 @@ func (rd Reader) Limits(ctx context.Context) (limits []protocol.Limit, err error
 	return limits, err
 }
 
-// reviewLimit clears a rate's deadline, and assigns what it now allows.
+// reviewLimit clears a limit's deadline, and assigns what it now allows.
 func (b *Bus) reviewLimit(ctx context.Context, capability string) error {
 	if err := b.run(ctx, func(t *tx) error {
 		for _, l := range t.Limits([]string{capability}) {

@@ -142,8 +142,8 @@ func (a *announcement) readHead(change store.Change) error {
 	if err != nil {
 		return err
 	}
-	if after.State.Ended() {
-		a.waiters.wakeEnded(after.ID)
+	if after.State.Ended() || after.Stream.Pieces != before.Stream.Pieces {
+		a.waiters.wakeReaders(after.ID)
 	}
 	heard := a.mayBeHeard(after)
 	a.noteFollowUps(before, after)
@@ -163,7 +163,7 @@ func (a *announcement) mayBeHeard(h *rules.Head) bool {
 }
 
 func (a *announcement) noteFollowUps(before, after *rules.Head) {
-	if after.NeedsPropagation() && !before.NeedsPropagation() {
+	if after.NeedsPropagation() && !before.NeedsPropagation() || after.StoppingSince > before.StoppingSince {
 		a.follow(propagate, after.ID)
 	}
 	switch waits := after.State == protocol.Published && after.Mode == protocol.Exclusive && after.OfferedTo == ""; {

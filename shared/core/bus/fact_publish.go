@@ -139,6 +139,7 @@ func (t *tx) accept(source *rules.Claw, d rules.Draft, id string, isResult bool)
 		return f, err
 	}
 	t.await(f.Head, inputs)
+	t.stopIfSpent(f.Head)
 	t.Insert(f)
 	return f, nil
 }

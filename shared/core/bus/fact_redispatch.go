@@ -22,6 +22,9 @@ func (a Admin) Redispatch(ctx context.Context, id string) (protocol.Receipt, err
 		if err != nil {
 			return protocol.Receipt{}, err
 		}
+		if spent := t.spentBudget(h); spent != "" {
+			return protocol.Receipt{}, refusal.New(refusal.WrongState, "%s; redispatch that fact first, or ask again with a new budget", spent)
+		}
 		// An input that was removed since cannot be waited for, and the admin has asked for the fact to run.
 		if t.await(h, t.Existing(f.After)); h.State == protocol.Dead {
 			return protocol.Receipt{}, refusal.New(refusal.WrongState, "fact %s waits for a fact that is dead; first redispatch the dead ones among %v", id, f.After)

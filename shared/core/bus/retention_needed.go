@@ -3,6 +3,7 @@ package bus
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -109,7 +110,7 @@ func (b *Bus) remove(ctx context.Context, lot []*rules.Head) error {
 		return nil
 	}
 	for _, h := range lot {
-		if err := b.unlink(ctx, h); err != nil {
+		if err := errors.Join(b.unlink(ctx, h), b.db.RemoveStream(ctx, h)); err != nil {
 			return err
 		}
 	}

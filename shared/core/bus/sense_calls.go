@@ -21,6 +21,9 @@ type Call struct {
 	claw *rules.Claw
 }
 
+// Awaited lists the claw's own tasks whose outcomes it has yet to be told.
+func (c Call) Awaited() []string { return c.claw.Cursor.Awaited }
+
 // BeginCall starts a call. From now on a cancel of that name means this call, and no finished one of another session.
 func (c Caller) BeginCall(ctx context.Context, who protocol.Credentials, name CallName) (Call, error) {
 	call := rules.Call{ID: name.id(), Since: c.bus.db.Clock().Now}

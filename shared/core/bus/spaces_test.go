@@ -58,7 +58,7 @@ func (t team) fill() (waiting string) {
 	ctx, hold := t.w.ctx, protocol.Hold{Credentials: t.Credentials}
 	must(t.PutSchema(ctx, "job", protocol.SchemaRequest{Version: "1.0.0", Schema: protocol.JSON(`{}`)}))
 	must(t.SetLimit(ctx, "job", protocol.LimitRequest{Concurrency: new(5)}))
-	done := t.publish(protocol.Draft{SubjectKey: "subject", DomainTags: []string{"tag"}})
+	done := t.publish(protocol.Draft{Stream: true, SubjectKey: "subject", DomainTags: []string{"tag"}})
 	t.publish(protocol.Draft{After: []string{done}})
 	for _, end := range []func() error{
 		func() error { return errorOf(t.Release(ctx, done, hold)) },
@@ -67,6 +67,9 @@ func (t team) fill() (waiting string) {
 		},
 	} {
 		must(t.Claim(ctx, done, protocol.ClaimRequest{Credentials: t.Credentials}))
+		hold.Usage = protocol.Usage{}
+		must(t.Renew(ctx, done, protocol.RenewRequest{Hold: hold, Chunks: []protocol.Chunk{{Text: "text"}}}))
+		hold.Usage.InputTokens = 1
 		t.w.ok(end())
 	}
 	voter := must(t.Connect(ctx, protocol.ConnectRequest{Name: "voter"}))

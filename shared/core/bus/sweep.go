@@ -73,7 +73,7 @@ func (b *Bus) review(ctx context.Context, key store.Key) error {
 	return b.db.ReviewType(ctx, name)
 }
 
-// reviewFact applies what is due, and then passes on a fact's end to those that depend on it.
+// reviewFact applies what is due, and then passes on a fact's end, or that its budget is spent, to those that depend on it.
 func (b *Bus) reviewFact(ctx context.Context, id string) error {
 	h, err := transact(ctx, b, func(t *tx) (*rules.Head, error) {
 		h := t.Head(id)
@@ -82,10 +82,13 @@ func (b *Bus) reviewFact(ctx context.Context, id string) error {
 		}
 		return h, nil
 	})
+	if h != nil && h.StoppingSince != 0 {
+		err = b.stopDescendants(ctx, h)
+	}
 	if h == nil || !h.NeedsPropagation() {
 		return err
 	}
-	return b.propagateEnd(ctx, h)
+	return errors.Join(err, b.propagateEnd(ctx, h))
 }
 
 // reviewClaw applies a claw's deadlines. Its claims lapse before it is marked silent, so a crash between strands none.

@@ -8,7 +8,7 @@ import (
 	"factbus/shared/protocol"
 )
 
-// A waiter is a request that waits for one fact to end, or for any that matches a filter to be published.
+// A waiter is a request that waits for one fact to end or its stream to grow, or for any that matches a filter to be published.
 type waiter struct {
 	fact   string
 	filter *rules.Filter
@@ -62,7 +62,7 @@ func (ws *waiters) wantWork() bool {
 	return len(ws.byFact[""]) > 0
 }
 
-func (ws *waiters) wakeEnded(id string) {
+func (ws *waiters) wakeReaders(id string) {
 	ws.wake(id, rules.Fact{}, func(*waiter) bool { return true })
 }
 

@@ -166,6 +166,8 @@ func (t *Tx) nextCheck(h *rules.Head) rules.Time {
 	switch {
 	case h.NeedsPropagation(): // the feed normally sees to it first
 		next = t.Now.Add(time.Second + t.SettlingTime())
+	case h.StoppingSince != 0: // likewise
+		next = min(next, t.Now.Add(time.Second+t.SettlingTime()))
 	case h.State.Ended():
 		return 0
 	case h.NextCheckAt == 0 && h.State == protocol.Published: // early enough to serve for its claim too

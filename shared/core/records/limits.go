@@ -21,17 +21,17 @@ func (t *Tx) Limits(capabilities []string) (limits []*rules.Limit) {
 // Limited returns nil if no limit keeps a task from starting by a time.
 func (t *Tx) Limited(task *rules.Head, by rules.Time) *rules.Limited {
 	for _, l := range t.Limits(task.Needs) {
-		if limited := l.Stops(task, by, t.WaitsForSubtask); limited != nil {
+		if limited := l.Stops(task, t.Now, by, t.WaitsForSubtask); limited != nil {
 			return limited
 		}
 	}
 	return nil
 }
 
-// SaveLimit stages a limit that was loaded, with a deadline for when its rate next lets a task be assigned.
+// SaveLimit stages a limit that was loaded, with a deadline for when it next lets a task be assigned.
 func (t *Tx) SaveLimit(l *rules.Limit) {
 	entries := []store.Entry{listed(Limits, l.Capability)}
-	if at := l.NextStart().Add(-t.config.StartAhead); at > t.Now {
+	if at := max(l.NextStart().Add(-t.config.StartAhead), l.TokensAt()); at > t.Now {
 		entries = append(entries, due(at, string(Limits)+l.Capability))
 	}
 	t.Put(Limits.Key(l.Capability), l, entries...)

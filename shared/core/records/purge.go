@@ -12,7 +12,7 @@ import (
 // Purge removes every record of a space that was deleted. If it is cut short, the next call goes on.
 func (db *DB) Purge(ctx context.Context) error {
 	everything := append(EveryClaw(""), store.Range{Index: store.Log, Partition: AllFacts})
-	for _, family := range []Family{Queues, Types, Schemas, Limits, Isolations, Acts} {
+	for _, family := range []Family{Queues, Types, Schemas, Limits, Isolations, Acts, Sums} {
 		everything = append(everything, Catalog(family))
 	}
 	for _, listing := range everything {
@@ -52,7 +52,7 @@ func (db *DB) purge(ctx context.Context, hits []store.Hit) error {
 func (t *Tx) ownedBy(owner store.Key) []store.Key {
 	if id, ok := Heads.ID(owner); ok {
 		h := cmp.Or(t.Head(id), &rules.Head{ID: id, Voted: true, HasPastAttempts: true}) // it may be damaged
-		owned := append(partsOf(h), LinksOf(h, 1)...)
+		owned := slices.Concat(partsOf(h), LinksOf(h, 1), PiecesOf(h, 0, h.Stream.Pieces))
 		if h.Subject != "" {
 			owned = append(owned, Subjects.Key(h.Subject))
 		}

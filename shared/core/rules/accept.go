@@ -50,7 +50,7 @@ func (f Fact) descend(parent Fact, isResult bool) error {
 	f.Chain = append(slices.Clone(parent.Chain), parent.ID)
 	f.Root, f.Group = f.Chain[0], cmp.Or(f.Group, parent.Group)
 	f.Sequence = max(f.Sequence, parent.Sequence+1) // another process's clock may run ahead
-	f.MaxDepth = min(f.MaxDepth, parent.MaxDepth)
+	f.MaxDepth, f.BudgetsAbove = min(f.MaxDepth, parent.MaxDepth), parent.budgetsBelow()
 	// A resolution published as a child is how a claw answers a broadcast, so it is a result too.
 	if isResult || f.Kind == protocol.Resolution {
 		f.Asker = parent.Source

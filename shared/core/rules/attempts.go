@@ -12,7 +12,7 @@ type Attempts []protocol.Attempt
 // With adds the attempt that a head shows last, whether it has just ended, has resolved the task, or still runs.
 func (a Attempts) With(h *Head, worker *Claw) Attempts {
 	latest := protocol.Attempt{Number: h.Attempt, ClawID: h.Holder, Key: h.HolderKey, StartedAt: h.ClaimedAt.Seconds(), Outcome: h.Ending}
-	if worker != nil {
+	if latest.Usage = h.LastUsage; worker != nil {
 		latest.Worker = worker.Name
 	}
 	if h.State == protocol.Resolved {

@@ -27,6 +27,7 @@ func (h *Head) Claim(claw string, lease float64, start, now Time) {
 	h.ClaimedAt, h.Waited = start, max(0, start-h.Since)
 	h.enter(protocol.Claimed, now)
 	h.Holder, h.Lease, h.Until, h.Progress = claw, lease, now.Add(Duration(lease)), ""
+	h.LastUsage, h.Appended = protocol.Usage{}, 0
 	h.Attempt++
 	h.Claims++
 }

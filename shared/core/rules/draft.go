@@ -60,6 +60,7 @@ func CheckDraft(d protocol.Draft, source string, key *Key) (Draft, error) {
 		checkAtLeast("delay_seconds", &d.DelaySeconds, 0),
 		checkWords("after", d.After),
 		checkWord("group", d.Group),
+		checkRange("budget_tokens", &d.BudgetTokens, 0, protocol.MaxUsage),
 		checkRange("max_depth", d.MaxDepth, 0, protocol.MaxDepth),
 	)
 }
@@ -150,6 +151,8 @@ func (d Draft) parts(id string) (*Head, *Body) {
 			TTL:         orDefault(d.TTLSeconds, defaultTTL),
 			MaxAttempts: orDefault(d.MaxAttempts, defaultMaxAttempts),
 			Parent:      d.ParentID,
+			Budget:      protocol.Budget{Tokens: d.BudgetTokens},
+			Stream:      Stream{Wanted: d.Stream},
 			Group:       d.Group,
 		}, &Body{
 			Payload:        d.Payload,

@@ -44,7 +44,7 @@ func (c Change) workNotices() []Notice {
 	// One commit can pass through several states, as when a claim finds a lapsed lease.
 	if before.State == after.State && before.Attempt == after.Attempt {
 		switch {
-		case after.State == protocol.Claimed && after.Progress != before.Progress:
+		case after.State == protocol.Claimed && (after.Progress != before.Progress || after.ProgressLines != before.ProgressLines):
 			return []Notice{{Type: protocol.FactProgress, ClawID: after.Holder, Detail: after.Progress, Told: publisher}}
 		case after.OfferedTo != "" && after.Until != before.Until:
 			return []Notice{{Type: protocol.FactAvailable, filters: offeredOnly}}

@@ -103,6 +103,20 @@ type Head struct {
 	// HasSubtasks stays set once a task was published below this one.
 	HasSubtasks bool `cbor:"55,keyasint,omitempty" json:"-"`
 
+	// Usage sums all its attempts, and LastUsage is that of the latest.
+	Usage     protocol.Usage `cbor:"90,keyasint,omitzero" json:"usage,omitzero"`
+	LastUsage protocol.Usage `cbor:"91,keyasint,omitzero" json:"last_usage,omitzero"`
+	// Budget is its own, and BudgetsAbove lists the ancestors that have one.
+	Budget       protocol.Budget `cbor:"92,keyasint,omitzero" json:"budget,omitzero"`
+	BudgetsAbove IDs             `cbor:"93,keyasint,omitempty" json:"budgets_above,omitzero"`
+	// StoppingSince is set from when its budget is spent until the tasks that wait below it have died.
+	StoppingSince Time `cbor:"94,keyasint,omitempty" json:"stopping_since_us,omitzero"`
+
+	Stream Stream `cbor:"95,keyasint,omitzero" json:"stream,omitzero"`
+	// Appended is the sequence number of the attempt's last chunks, and ProgressLines counts the lines in all chunks.
+	Appended      int `cbor:"96,keyasint,omitempty" json:"appended,omitzero"`
+	ProgressLines int `cbor:"97,keyasint,omitempty" json:"progress_lines,omitzero"`
+
 	// Awaits lists the inputs that are not yet resolved.
 	Awaits []string `cbor:"31,keyasint,omitempty" json:"awaits,omitempty"`
 	// Joins counts the facts that name this one as an input. The first JoinsWoken of them know that it has ended.

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"strings"
 
 	"factbus/shared/protocol"
 )
@@ -30,15 +29,20 @@ func CheckWait(seconds float64) error {
 }
 
 // Renew makes the claim last from now, for as long as asked or as it was first given.
-func (h *Head) Renew(r protocol.RenewRequest, now Time) error {
+// It returns the stream's next piece, if there is one.
+func (h *Head) Renew(r protocol.RenewRequest, now Time) (piece []protocol.Chunk, _ error) {
 	if err := h.checkHolder(r.Hold); err != nil {
-		return err
+		return nil, err
 	}
 	h.Lease = orDefault(r.LeaseSeconds, h.Lease)
 	h.Until, h.AssignedTo = now.Add(Duration(h.Lease)), ""
-	h.Progress = cmp.Or(strings.ReplaceAll(cut(r.Progress, maxProgressBytes), "\n", " "), h.Progress)
-	h.Version++
-	return nil
+	lines := h.ProgressLines
+	piece = h.append(r)
+	h.Progress = cmp.Or(progressLine(r.Progress), h.Progress)
+	if piece == nil || r.Progress != "" || lines != h.ProgressLines { // watchers need not hear of each piece of text
+		h.Version++
+	}
+	return piece, nil
 }
 
 // LeaseEnd is when a claim lapses unless it is renewed.

@@ -16,6 +16,9 @@ type Limit struct {
 	PerGroup    int     `cbor:"4,keyasint,omitempty" json:"concurrency_per_group,omitzero"`
 	Paused      bool    `cbor:"5,keyasint,omitempty" json:"paused,omitzero"`
 
+	PerMinute Allowance `cbor:"9,keyasint,omitzero" json:"per_minute,omitzero"`
+	PerDay    Allowance `cbor:"10,keyasint,omitzero" json:"per_day,omitzero"`
+
 	LastStart Time                 `cbor:"6,keyasint,omitempty" json:"-"`
 	Running   Holdings             `cbor:"7,keyasint"           json:"-"`
 	ByGroup   map[string]*Holdings `cbor:"8,keyasint,omitempty" json:"-"`
@@ -25,7 +28,9 @@ type Limit struct {
 const mostCounted = 5000
 
 // Set applies an admin's request.
-func (l *Limit) Set(r protocol.LimitRequest) error {
+func (l *Limit) Set(r protocol.LimitRequest, now Time) error {
+	l.PerMinute.set(r.TokensPerMinute, minute, now)
+	l.PerDay.set(r.TokensPerDay, day, now)
 	l.Rate, l.Concurrency = orDefault(r.Rate, l.Rate), orDefault(r.Concurrency, l.Concurrency)
 	l.PerGroup, l.Paused = orDefault(r.PerGroup, l.PerGroup), orDefault(r.Paused, l.Paused)
 	if !l.Counts() {
@@ -44,6 +49,8 @@ func (l *Limit) Check() error {
 		CheckName("capability", l.Capability),
 		checkRange("concurrency", &l.Concurrency, 0, mostCounted),
 		checkRange("concurrency_per_group", &l.PerGroup, 0, mostCounted),
+		checkRange("tokens_per_minute", &l.PerMinute.Tokens, 0, protocol.MaxUsage),
+		checkRange("tokens_per_day", &l.PerDay.Tokens, 0, protocol.MaxUsage),
 	)
 }
 
@@ -51,7 +58,7 @@ func (l *Limit) Check() error {
 func (l *Limit) Counts() bool { return l.Concurrency > 0 || l.PerGroup > 0 }
 
 // IsLifted reports whether the limit holds nothing back.
-func (l *Limit) IsLifted() bool { return l.Rate == 0 && !l.Counts() && !l.Paused }
+func (l *Limit) IsLifted() bool { return l.Rate == 0 && !l.Counts() && !l.countsTokens() && !l.Paused }
 
 // NextStart is the earliest that the rate lets another task start. Starts are spaced evenly, and no burst makes up for a quiet time.
 func (l *Limit) NextStart() Time {
@@ -66,7 +73,7 @@ func (l *Limit) NextStart() Time {
 type Limited struct {
 	Limit *Limit
 	Cause protocol.Cause
-	Wait  time.Duration // until a rate allows it
+	Wait  time.Duration // until a rate or the tokens allow it
 }
 
 func (e *Limited) Error() string { return e.Unwrap().Error() }
@@ -76,6 +83,7 @@ func (e *Limited) Unwrap() error {
 	how := map[protocol.Cause]string{
 		protocol.Paused: "is paused", protocol.RateLimit: "is at the limit of its rate",
 		protocol.ConcurrencyLimit: "is at the limit of its concurrency", protocol.GroupLimit: "is at its limit for this task's group",
+		protocol.MinuteTokenLimit: "has used its tokens for this minute", protocol.DayTokenLimit: "has used its tokens for this day",
 	}
 	return refusal.New(refusal.NoSlot, "the capability %s %s, so this task cannot start now; leave it for later", e.Limit.Capability, how[e.Cause]).After(e.Wait)
 }
@@ -95,11 +103,13 @@ func (e *Limited) AlsoStops(q Queue, refused *Head) bool {
 	}
 }
 
-// Stops returns nil if the task may start by a time.
-func (l *Limit) Stops(task *Head, by Time, waits Waits) *Limited {
+// Stops returns nil if the task may be claimed now, to start by a time.
+func (l *Limit) Stops(task *Head, now, by Time, waits Waits) *Limited {
 	switch group := l.ByGroup[groupKey(task)]; {
 	case l.Paused:
 		return &Limited{Limit: l, Cause: protocol.Paused}
+	case l.TokensAt() > now:
+		return l.outOfTokens(now)
 	case l.Concurrency > 0 && !l.Running.Admits(task, l.Concurrency, waits), l.Counts() && !l.Running.Admits(task, mostCounted, waits):
 		return &Limited{Limit: l, Cause: protocol.ConcurrencyLimit}
 	case l.NextStart() > by:
@@ -137,12 +147,17 @@ func (l *Limit) Follow(task *Head) {
 
 // Eases reports whether a change may let a waiting task start.
 func (l *Limit) Eases(before *Limit) bool {
-	settings := func(l *Limit) [4]any { return [...]any{l.Rate, l.Concurrency, l.PerGroup, l.Paused} }
+	settings := func(l *Limit) [6]any {
+		return [...]any{l.Rate, l.Concurrency, l.PerGroup, l.Paused, l.PerMinute.Tokens, l.PerDay.Tokens}
+	}
 	claimed := l.Running.Held.Len() > before.Running.Held.Len() || l.LastStart != before.LastStart
 	return settings(l) != settings(before) || l.Counts() && !claimed
 }
 
 // Show returns the limit as the protocol shows it.
 func (l *Limit) Show() protocol.Limit {
-	return protocol.Limit{Capability: l.Capability, Rate: l.Rate, Concurrency: l.Concurrency, PerGroup: l.PerGroup, Paused: l.Paused, Running: l.Running.Held.Len()}
+	return protocol.Limit{
+		Capability: l.Capability, Rate: l.Rate, Concurrency: l.Concurrency, PerGroup: l.PerGroup, Paused: l.Paused, Running: l.Running.Held.Len(),
+		TokensPerMinute: l.PerMinute.Tokens, TokensPerDay: l.PerDay.Tokens,
+	}
 }

@@ -107,7 +107,7 @@ func (l *Limit) AdmitsOffer(task *Head, onOffer []*Head, now Time, waits Waits) 
 		claimed.State = protocol.Claimed
 		ifClaimed.Follow(&claimed)
 	}
-	return ifClaimed.Stops(task, now, waits) == nil
+	return ifClaimed.Stops(task, now, now, waits) == nil
 }
 
 // Withdraw takes back an offer that was not claimed in time, and returns the claw that missed it, or "".

@@ -122,7 +122,7 @@ func (h *Head) IsDeadLetter() bool {
 	return h.ListedState() == protocol.Dead && (h.IsTask() || h.Reason != protocol.Cancelled)
 }
 
-// Redispatch gives a dead fact its attempts and its time to live anew. It is created, and Wake publishes it.
+// Redispatch gives a dead fact its attempts and its time to live anew, and its own budget if that is spent. It is created, and Wake publishes it.
 // Attempt goes on rising, so the workers from before stay fenced off.
 func (h *Head) Redispatch(now Time) error {
 	if h.State != protocol.Dead {
@@ -131,5 +131,8 @@ func (h *Head) Redispatch(now Time) error {
 	h.enter(protocol.Created, now)
 	h.Reason, h.Claims, h.Failures, h.CancellingSince = "", 0, 0, 0
 	h.Postponements, h.BrokeAt, h.Suspicions = 0, 0, 0
+	if h.isSpent() {
+		h.Budget.Spent = 0
+	}
 	return nil
 }

@@ -90,7 +90,8 @@ func play(fact rules.Fact, clock *rules.Clock, step []string) (err error) {
 	case "release":
 		return fact.Release(hold, clock.Now)
 	case "renew":
-		return fact.Renew(protocol.RenewRequest{Hold: hold}, clock.Now)
+		_, err := fact.Renew(protocol.RenewRequest{Hold: hold}, clock.Now)
+		return err
 	case "fail":
 		return fact.Fail(protocol.FailRequest{Hold: hold}, new(rules.Slots), clock.Now)
 	case "resolve":

@@ -47,7 +47,10 @@ func (f Fact) Show(clock Clock) *protocol.Fact {
 		DeadReason:          f.Reason,
 		Attempt:             f.Attempt,
 		LastError:           f.LastError,
-		Progress:            f.Progress,
+		Progress:            f.LatestProgress(),
+		Usage:               f.Usage,
+		Budget:              f.Budget,
+		Stream:              f.Stream.Wanted,
 		EffectivePriority:   f.EffectivePriority(clock.Now),
 		EffectiveConfidence: f.EffectiveConfidence(),
 		Trust:               f.Trust,
@@ -88,8 +91,8 @@ func (h *Head) Receipt() protocol.Receipt {
 
 // ShownSize is at least the size of the fact as JSON. It bounds a page without encoding it twice.
 func (f Fact) ShownSize() int {
-	const fixedFields, perID, worstEscape = 1650, protocol.IDLength + 3, 6
-	words := len(f.Type) + len(f.SubjectKey) + len(f.SchemaVersion) + len(f.IdempotencyKey) + len(f.Group) + len(f.KeyName) + len(f.HolderKey.Name)
+	const fixedFields, perID, worstEscape = 1850, protocol.IDLength + 3, 6
+	words := len(f.Type) + len(f.SubjectKey) + len(f.SchemaVersion) + len(f.IdempotencyKey) + len(f.Group) + len(f.KeyName) + len(f.HolderKey.Name) + len(f.Usage.Model)
 	for _, word := range slices.Concat(f.Tags, f.Capabilities) {
 		words += len(word) + 2
 	}

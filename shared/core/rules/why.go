@@ -48,6 +48,9 @@ func (f Fact) Why(fleet []Member, limited *Limited, clock Clock) protocol.Why {
 	if why.Cause = f.cause(fleet, limited, clock); limited != nil {
 		why.Limit = new(limited.Limit.Show())
 	}
+	if why.Cause == protocol.MinuteTokenLimit || why.Cause == protocol.DayTokenLimit {
+		why.Until = limited.Limit.TokensAt().Seconds()
+	}
 	return why
 }
 

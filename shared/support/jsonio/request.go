@@ -14,6 +14,7 @@ var requestOptions = json.JoinOptions(options, json.WithUnmarshalers(json.JoinUn
 	json.UnmarshalFunc(wholeNumber),
 	atMost[protocol.Draft](protocol.MaxResults),
 	atMost[protocol.BatchItem](protocol.MaxBatch),
+	atMost[protocol.Chunk](protocol.MaxAppendBytes/protocol.Chunk{}.Size()),
 	atMost[string](protocol.MaxListItems),
 	atMost[int](protocol.MaxListItems),
 	atMost[protocol.JSON](protocol.MaxListItems),

@@ -22,7 +22,7 @@ const (
 func (a agent) SendMessage(ctx context.Context, r *a2a.SendMessageRequest) (_ a2a.SendMessageResult, err error) {
 	defer a.translate(ctx, &err)
 	start := time.Now()
-	f, err := a.publish(ctx, r)
+	f, err := a.publish(ctx, r, false)
 	config := cmp.Or(r.Config, new(a2a.SendMessageConfig))
 	seconds := max(0, protocol.MaxWaitSeconds-time.Since(start).Seconds()) // a function has one wait, for the rate limit and the result
 	for waits := !config.ReturnImmediately; err == nil && waits && !f.State.Ended(); seconds = protocol.MaxWaitSeconds {
@@ -35,7 +35,7 @@ func (a agent) SendMessage(ctx context.Context, r *a2a.SendMessageRequest) (_ a2
 }
 
 // publish returns the message's fact, which is the first one if the message came before.
-func (a agent) publish(ctx context.Context, r *a2a.SendMessageRequest) (*protocol.Fact, error) {
+func (a agent) publish(ctx context.Context, r *a2a.SendMessageRequest, streams bool) (*protocol.Fact, error) {
 	if err := a.check(ctx, r); err != nil {
 		return nil, err
 	}
@@ -44,6 +44,7 @@ func (a agent) publish(ctx context.Context, r *a2a.SendMessageRequest) (*protoco
 		return nil, nobody
 	}
 	draft := a.draft(capability, r.Message)
+	draft.Stream = streams
 	if nobody != nil { // a repeat is still answered when its worker has gone
 		id, _ := rules.Draft{Draft: draft, Key: a.as.Key()}.ID(0)
 		if _, err := a.as.Fact(ctx, id, 0); err != nil {

@@ -12,7 +12,7 @@ import (
 	"factbus/shared/protocol"
 )
 
-// lookEvery is how late, in seconds, a stream may tell of a claim or of progress. It tells of the end at once.
+// lookEvery is how late, in seconds, a stream may tell of a claim. It tells of chunks and of the end at once.
 const lookEvery = 0.2
 
 // wait returns the fact at its end or after some seconds, and reports whether the request may wait again.
@@ -24,7 +24,7 @@ func (a agent) wait(ctx context.Context, f *protocol.Fact, seconds float64) (_ *
 }
 
 func (a agent) SendStreamingMessage(ctx context.Context, r *a2a.SendMessageRequest) iter.Seq2[a2a.Event, error] {
-	f, err := a.publish(ctx, r)
+	f, err := a.publish(ctx, r, true)
 	return a.stream(ctx, f, err)
 }
 
@@ -53,23 +53,48 @@ func (a agent) follow(ctx context.Context, f *protocol.Fact, send func(a2a.Event
 	if err != nil || !send(told) {
 		return err
 	}
-	for again := true; again && !f.State.Ended(); {
-		if f, again, err = a.wait(ctx, f, lookEvery); err != nil {
+	var draft draftArtifact
+	var page protocol.StreamPage
+	for status := told.Status; !f.State.Ended(); {
+		from, start := page.Next, time.Now()
+		if page, err = a.as.Stream(ctx, f.ID, from, lookEvery); err != nil {
 			return err
+		}
+		for _, chunk := range page.Chunks {
+			if event := draft.event(f, chunk); event != nil && !send(event) {
+				return nil
+			}
+		}
+		if page.Next == from && !page.Ended && time.Since(start) < rules.Duration(lookEvery) { // only a bus that stops cuts a wait short
+			return nil
+		}
+		latest, err := a.as.Fact(ctx, f.ID, 0)
+		if err != nil {
+			return err
+		}
+		if latest.State.Ended() && !page.Ended { // its last chunks come first
+			continue
+		}
+		if f = latest; f.Stream { // the chunks bring each line
+			f.Progress = ""
 		}
 		task, err := a.withArtifacts(ctx, f, new(0))
 		if err != nil {
 			return err
 		}
-		for _, artifact := range task.Artifacts {
-			if !send(&a2a.TaskArtifactUpdateEvent{TaskID: task.ID, ContextID: task.ContextID, Artifact: artifact, LastChunk: true}) {
+		for i, artifact := range task.Artifacts {
+			last := &a2a.TaskArtifactUpdateEvent{TaskID: task.ID, ContextID: task.ContextID, Artifact: artifact, LastChunk: true}
+			if i == 0 {
+				draft.finish(last)
+			}
+			if !send(last) {
 				return nil
 			}
 		}
-		if !reflect.DeepEqual(task.Status, told.Status) && !send(&a2a.TaskStatusUpdateEvent{TaskID: task.ID, ContextID: task.ContextID, Status: task.Status}) {
+		if !reflect.DeepEqual(task.Status, status) && !send(&a2a.TaskStatusUpdateEvent{TaskID: task.ID, ContextID: task.ContextID, Status: task.Status}) {
 			return nil
 		}
-		told = task
+		status = task.Status
 	}
 	return nil
 }

@@ -4,9 +4,9 @@ type Role = "caller" | "worker" | "reader" | "agent" | "admin";
 type State = "created" | "published" | "claimed" | "resolved" | "dead";
 type Trust = "superseded" | "refuted" | "contested" | "asserted" | "corroborated" | "consensus";
 type ClawState = "active" | "degraded" | "isolated" | "offline";
-type Reason = "ttl_expired" | "attempts_exhausted" | "cancelled" | "input_dead" | "rejected";
+type Reason = "ttl_expired" | "attempts_exhausted" | "cancelled" | "input_dead" | "rejected" | "budget_spent";
 type Outcome = "resolved" | "failed" | "never" | "later" | "throttled" | "unavailable" | "released" | "lapsed" | "cancelled";
-type LimitCause = "paused" | "rate_limit" | "concurrency_limit" | "group_limit";
+type LimitCause = "paused" | "rate_limit" | "concurrency_limit" | "group_limit" | "minute_token_limit" | "day_token_limit";
 type Cause =
   "not_waiting" | "inputs" | "retry" | "delay" | "no_task" | "offered" | "unclaimed" | "all_busy" | "all_resting" | "stranded" | LimitCause;
 type Gate = "priority_range" | "exclude_superseded" | "min_epistemic_rank" | "min_confidence" | "subject_key_patterns" | "modes" | "semantic_kinds";
@@ -50,6 +50,8 @@ interface Fact {
   vote_keys?: Record<string, KeyName>;
   last_error: string;
   progress: string;
+  usage?: { model?: string; input_tokens: number; output_tokens: number; cost?: number };
+  budget?: { tokens: number; spent_tokens: number };
   epistemic_state: Trust;
   corroborations: string[];
   contradictions: string[];
@@ -81,6 +83,8 @@ interface Limit {
   capability: string;
   starts_per_second: number;
   concurrency_per_group: number;
+  tokens_per_minute?: number;
+  tokens_per_day?: number;
   running: number;
 }
 

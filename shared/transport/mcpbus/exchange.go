@@ -18,14 +18,15 @@ const largestBatch = 20
 
 // A backend does what needs the bus: in this process, or over HTTP for the relay.
 type backend interface {
-	callTool(id protocol.JSON, name string, arguments protocol.JSON) *mcp.CallToolResult
+	callTool(id protocol.JSON, name string, arguments protocol.JSON, progress func(line string)) *mcp.CallToolResult
 	cancel(id protocol.JSON) error
 }
 
 // An exchange answers one HTTP body, or one line of standard input.
 type exchange struct {
 	backend backend
-	header  http.Header // nil for a line
+	header  http.Header          // nil for a line
+	notify  func(message []byte) // nil where nothing can be sent before the answer
 }
 
 // A reply has no body if it answers only notifications.
@@ -40,7 +41,8 @@ type params struct {
 	Arguments protocol.JSON `json:"arguments"`
 	RequestID protocol.JSON `json:"requestId"`
 	Meta      struct {
-		Version string `json:"io.modelcontextprotocol/protocolVersion"`
+		Version       string        `json:"io.modelcontextprotocol/protocolVersion"`
+		ProgressToken protocol.JSON `json:"progressToken"`
 	} `json:"_meta"`
 }
 

@@ -54,7 +54,9 @@ var library = sync.OnceValue(func() http.Handler {
 })
 
 func (e exchange) askLibrary(ctx context.Context, request jsonrpc.Request, p params) reply {
-	ctx = context.WithValue(ctx, toolKey{}, func(name string) *mcp.CallToolResult { return e.backend.callTool(request.ID, name, p.Arguments) })
+	ctx = context.WithValue(ctx, toolKey{}, func(name string) *mcp.CallToolResult {
+		return e.backend.callTool(request.ID, name, p.Arguments, e.progressTo(p.Meta.ProgressToken))
+	})
 	body, restoreID := request.ForLibrary()
 	r, _ := http.NewRequestWithContext(ctx, http.MethodPost, "/", bytes.NewReader(body)) // the method and the URL are valid
 	if r.Header = e.header; r.Header == nil {

@@ -36,6 +36,7 @@ func (c caller) read(id string, waitSeconds float64) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer c.tellProgress(id)()
 	f, err := c.as.Fact(c.ctx, id, waitSeconds)
 	if err != nil {
 		return nil, err

@@ -42,8 +42,17 @@ func (r Relay) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	lines := make(chan []byte)
 	go func() { leave(readLines(host, in, lines)) }()
 
-	e := exchange{backend: remote{Relay: r, ctx: requests, host: host, session: rand.Text()}}
 	var writing sync.Mutex
+	write := func(message []byte) error {
+		writing.Lock()
+		defer writing.Unlock()
+		_, err := out.Write(append(bytes.TrimSpace(message), '\n'))
+		return err
+	}
+	e := exchange{
+		backend: remote{Relay: r, ctx: requests, host: host, session: rand.Text()},
+		notify:  func(message []byte) { _ = write(message) }, // the answer would fail too
+	}
 	var calls errgroup.Group
 	calls.SetLimit(callsAtOnce)
 	for host.Err() == nil {
@@ -52,9 +61,7 @@ func (r Relay) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		case line := <-lines:
 			calls.Go(func() (err error) {
 				if answer := e.answerLine(requests, line); answer != nil {
-					writing.Lock()
-					defer writing.Unlock()
-					_, err = out.Write(append(bytes.TrimSpace(answer), '\n'))
+					err = write(answer)
 				}
 				return err
 			})

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -23,13 +22,19 @@ type remote struct {
 	session string
 	ctx     context.Context
 	host    context.Context // it ends when the host leaves
+
+	progress func(line string) // nil unless the host wants it
 }
 
-func (r remote) callTool(id protocol.JSON, name string, arguments protocol.JSON) *mcp.CallToolResult {
+func (r remote) callTool(id protocol.JSON, name string, arguments protocol.JSON, progress func(string)) *mcp.CallToolResult {
+	params := map[string]any{"name": name, "arguments": arguments}
+	if r.progress = progress; progress != nil {
+		params["_meta"] = map[string]any{"progressToken": 1}
+	}
 	// A host that has left reads no answer, and on AWS the call would not notice a closed connection.
 	cancelled := make(chan error, 1)
 	stop := context.AfterFunc(r.host, func() { cancelled <- r.cancel(id) })
-	result, err := r.post(id, "tools/call", map[string]any{"name": name, "arguments": arguments})
+	result, err := r.post(id, "tools/call", params)
 	if !stop() {
 		<-cancelled
 	}
@@ -60,7 +65,7 @@ func (r remote) post(id protocol.JSON, method string, params any) (*mcp.CallTool
 		return nil, fmt.Errorf("the bus at %s did not answer: %w", r.BusURL, err)
 	}
 	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
+	text, err := readAnswer(response, r.progress)
 	if err != nil {
 		return nil, fmt.Errorf("the answer of the bus at %s was cut short: %w", r.BusURL, err)
 	}

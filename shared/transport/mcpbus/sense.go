@@ -36,6 +36,7 @@ func (c caller) sense(in senseArguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer c.tellProgress(call.Awaited()...)()
 	// A model that asks for a longer wait is better served by the longest than by an error.
 	found, err := c.as.Sense(c.ctx, call, limit, min(in.WaitSeconds, protocol.MaxWaitSeconds))
 	answer := sensed{Holding: found.Holding, More: found.More}
@@ -65,6 +66,9 @@ func outcomeEvent(outcome bus.Outcome) event {
 	b := briefOf(outcome.Task, glance)
 	if outcome.Task.DeadReason == protocol.Rejected {
 		return event{protocol.FactDead, b, "Your task was refused, and would be again. Change it as the error says, or go on without it."}
+	}
+	if outcome.Task.DeadReason == protocol.BudgetSpent {
+		return event{protocol.FactDead, b, "The budget is spent, so no more subtasks can start. Finish with what you have."}
 	}
 	if outcome.Task.State == protocol.Dead {
 		return event{protocol.FactDead, b, "Your task was not done. Publish it again, or go on without it."}

@@ -53,12 +53,11 @@ func serve(b *bus.Bus, as bus.Caller, w http.ResponseWriter, r *http.Request) er
 		return err
 	}
 	c := caller{bus: b, as: as, who: who, ctx: r.Context(), call: bus.CallName{Session: r.Header.Get(sessionHeader)}}
-	out := exchange{c, r.Header}.answer(r.Context(), body)
-	if out.body != nil {
-		w.Header().Set("Content-Type", "application/json")
+	e, out := exchange{backend: c, header: r.Header}, &response{w: w}
+	if b.HoldsSockets() { // a function's answer leaves only when it is whole
+		e.notify = out.notify
 	}
-	w.WriteHeader(out.status)
-	_, _ = w.Write(out.body) // a client that has gone needs no answer
+	out.finish(e.answer(r.Context(), body))
 	return nil
 }
 
@@ -69,11 +68,13 @@ type caller struct {
 	who  protocol.Credentials
 	call bus.CallName
 	ctx  context.Context // the HTTP request's, since the library's own outlives a client that hangs up
+
+	progress func(line string) // nil unless the host wants it
 }
 
 // callTool gives a refusal to the model as the tool's answer, since it says what to do.
-func (c caller) callTool(id protocol.JSON, name string, arguments protocol.JSON) *mcp.CallToolResult {
-	c.call.ID = string(id)
+func (c caller) callTool(id protocol.JSON, name string, arguments protocol.JSON, progress func(string)) *mcp.CallToolResult {
+	c.call.ID, c.progress = string(id), progress
 	answer, err := tools[name](c, arguments)
 	if err != nil {
 		return textResult(c.bus.Refuse(c.ctx, "a tool", err).Message, true)

@@ -41,6 +41,7 @@ func readGauges(ctx context.Context, b report.Reporter) (prometheus.Gatherer, er
 	depths, waits := map[string]int{}, map[string]float64{}
 	byCause := map[protocol.Cause]int{
 		protocol.Paused: 0, protocol.RateLimit: 0, protocol.ConcurrencyLimit: 0, protocol.GroupLimit: 0, protocol.AllResting: 0,
+		protocol.MinuteTokenLimit: 0, protocol.DayTokenLimit: 0,
 	}
 	for _, q := range overview.Queues {
 		if _, known := depths[q.Type]; !known && len(depths) >= mostTypes {
@@ -53,7 +54,9 @@ func readGauges(ctx context.Context, b report.Reporter) (prometheus.Gatherer, er
 	setEach(vector("tasks_waiting_by_cause", "Tasks that wait for a claim, by why the first of their queue does.", "cause"), byCause)
 	setEach(vector("queue_depth", "Tasks that wait for a claim, by type.", "fact_type"), depths)
 	setEach(vector("queue_wait_seconds", "How long the task that is first in line has waited.", "fact_type"), waits)
-	return registry, nil
+	return registry, readUsage(ctx, b,
+		vector("tokens_today", "Tokens that attempts have reported since midnight in UTC.", "capability", "direction"),
+		vector("cost_today", "Their cost, at the user's prices.", "capability"))
 }
 
 func setEach[Label ~string, N int | float64](gauges *prometheus.GaugeVec, values map[Label]N) {

@@ -28,6 +28,9 @@ func Routes() []Route {
 		{"GET /facts/{id}", "query", "Read a fact, or wait for its end", fact},
 		{"GET /facts/{id}/tree", "query", "List a fact and its descendants", tree},
 		{"GET /facts/{id}/why", "status", "Explain why a fact waits", Large(withID(asBasicReporter, report.Basic.Why))},
+		{"GET /facts/{id}/stream", "query", "Read a task's answer and progress as they are made", stream},
+		{"GET /facts/{id}/usage", "query", "Sum the usage of a fact and its descendants", withID(asBasicReporter, report.Basic.TreeUsage)},
+		{"GET /usage", "status", "Sum tokens and cost by day, capability, key and model", usage},
 
 		{"POST /claws/connect", "connect", "Register a claw", withBody(AsCaller, bus.Caller.Connect)},
 		{"POST /claws/{id}/disconnect", "disconnect", "Retire a claw", withIDAndBody(AsCaller, disconnect)},
@@ -72,7 +75,7 @@ func writes() []Route {
 	return []Route{
 		{"POST /facts", "publish", "Publish a fact", publish},
 		{"POST /facts/{id}/claim", "claim", "Claim a fact", withIDAndBody(asWorker, bus.Worker.Claim)},
-		{"POST /facts/{id}/renew", "renew", "Extend a claim", withIDAndBody(asWorker, bus.Worker.Renew)},
+		{"POST /facts/{id}/renew", "renew", "Extend a claim, with any progress and output", withIDAndBody(asWorker, bus.Worker.Renew)},
 		{"POST /facts/{id}/release", "release", "Hand a claim back", withIDAndBody(asWorker, bus.Worker.Release)},
 		{"POST /facts/{id}/fail", "fail", "End a claim with an error", withIDAndBody(asWorker, bus.Worker.Fail)},
 		{"POST /facts/{id}/resolve", "resolve", "Finish a fact, with results", withIDAndBody(asWorker, bus.Worker.Resolve)},

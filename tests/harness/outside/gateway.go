@@ -60,7 +60,8 @@ const onLoopback = `{
   "gateway": {"mode": "local", "bind": "loopback", "port": %d, "auth": {"mode": "token", "token": "${OPENCLAW_GATEWAY_TOKEN}"}},
   "models": {"mode": "replace", "catalogRefresh": {"enabled": false}, "providers": {"scripted": {
     "baseUrl": %q, "apiKey": "none", "api": "openai-completions",
-    "models": [{"id": "scripted", "name": "scripted", "reasoning": true, "compat": {"supportsReasoningEffort": true}, "contextWindow": 200000, "maxTokens": 4096}]
+    "models": [{"id": "scripted", "name": "scripted", "reasoning": true, "compat": {"supportsReasoningEffort": true}, "contextWindow": 200000, "maxTokens": 4096,
+      "cost": {"input": 1000000, "output": 2000000, "cacheRead": 0, "cacheWrite": 0}}]
   }}},
   "agents": {"defaults": {"model": {"primary": "scripted/scripted"}}},
   "logging": {"file": %q},

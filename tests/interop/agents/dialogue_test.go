@@ -36,6 +36,10 @@ func TestDialogue(t *testing.T) {
 		if want := "propose: optimist after 0\nchallenge: skeptic after 1\npropose: optimist after 2"; got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
+		used := protocol.Usage{Model: "scripted", InputTokens: 3 * outside.InputTokens, OutputTokens: 3 * outside.OutputTokens, Cost: 3 * (outside.InputTokens + 2*outside.OutputTokens)}
+		if got := read[[]protocol.DailyUsage](t, gateway.For(t), "usage", "--by", "model"); len(got) != 1 || got[0].Usage != used {
+			t.Errorf("the turns used %+v, want %+v", got, used)
+		}
 	})
 
 	t.Run("a background task reports back", func(t *testing.T) {

@@ -58,6 +58,10 @@ const work = (fact) =>
     [t("Lease ends"), fact.lease_expires_at ? when(fact.lease_expires_at) : ""],
     [t("Expires"), fact.expires_at ? when(fact.expires_at) : ""],
     [t("Attempts"), fact.mode === "exclusive" && t("{0} (failure limit: {1})", fact.attempt, fact.max_attempts)],
+    [t("Model"), fact.usage?.model],
+    [t("Tokens"), fact.usage && t("{0} in, {1} out", fact.usage.input_tokens, fact.usage.output_tokens)],
+    [t("Cost"), fact.usage?.cost?.toFixed(4)],
+    [t("Budget"), fact.budget && t("{0} of {1} tokens spent", fact.budget.spent_tokens, fact.budget.tokens)],
     [t("Last error"), fact.last_error && h("pre.error", {}, fact.last_error)],
   ]);
 

@@ -36,6 +36,10 @@ function explanation(why, fact) {
       return phrase("{0} is at its limit of {1} at once.", capability, limit?.running);
     case "group_limit":
       return phrase("Its group is at the limit of {0}, which is {1} at once.", capability, limit?.concurrency_per_group);
+    case "minute_token_limit":
+      return phrase("{0} has used its {1} tokens a minute. Tasks start again {2}.", capability, number(limit?.tokens_per_minute ?? 0), until);
+    case "day_token_limit":
+      return phrase("{0} has used its {1} tokens a day. Tasks start again {2}.", capability, number(limit?.tokens_per_day ?? 0), until);
     default:
       return t("No live claw can take it. Start one that matches, or mend what stops those below.");
   }

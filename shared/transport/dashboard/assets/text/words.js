@@ -13,6 +13,7 @@ const words = new Map([
   ["attempts_exhausted", "Out of attempts"],
   ["cancelled", "Cancelled"],
   ["input_dead", "An input died"],
+  ["budget_spent", "Budget spent"],
   ["rejected", "No retry can help"],
 
   ["failed", "Failed"],
@@ -43,6 +44,8 @@ const words = new Map([
   ["rate_limit", "Rate limit"],
   ["concurrency_limit", "Concurrency limit"],
   ["group_limit", "Group limit"],
+  ["minute_token_limit", "Tokens a minute"],
+  ["day_token_limit", "Tokens a day"],
   ["stranded", "No claw can take it"],
 
   ["caller", "Caller"],
