@@ -63,6 +63,7 @@ Globals:
       Variables:
         FACTBUS_DYNAMODB: !Ref Table
         FACTBUS_DYNAMODB_ENDPOINT: !Ref DynamoDbEndpoint
+        FACTBUS_BUCKET: !Ref Files
         FACTBUS_SHARDS: !Ref Shards
         FACTBUS_SOCKETS_URL: !Sub https://${SocketApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/bus
         FACTBUS_RATE_LIMIT: !Ref RateLimit
@@ -214,6 +215,19 @@ Resources:
         Batch: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/batch"}}
         BatchKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/batch"}}
 
+  FilesFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: build/functions/files
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite, !Ref MayCarryFiles]
+      Events:
+        Begin: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/blobs"}}
+        BeginKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/blobs"}}
+        Finish: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/blobs/{id}/finish"}}
+        FinishKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/blobs/{id}/finish"}}
+        Download: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/facts/{id}/files/{blob}"}}
+        DownloadKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/facts/{id}/files/{blob}"}}
+
   SchemasFunction:
     Type: AWS::Serverless::Function
     Properties:
@@ -266,7 +280,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       CodeUri: build/functions/a2a
-      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite, !Ref MayDelete]
+      Policies: [!Ref MayCarryFiles, !Ref MayRead, !Ref MayList, !Ref MayWrite, !Ref MayDelete]
       Events:
         Call: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/a2a"}}
         CallKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/a2a"}}
@@ -283,7 +297,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       CodeUri: build/functions/mcp
-      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite]
+      Policies: [!Ref MayCarryFiles, !Ref MayRead, !Ref MayList, !Ref MayWrite]
       Events:
         Call: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/mcp/{id}"}}
         CallKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/mcp/{id}"}}
@@ -485,7 +499,7 @@ Resources:
       CodeUri: build/functions/sweeper
       MemorySize: !Ref SweeperMemory
       Timeout: 60
-      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite, !Ref MayDelete, !Ref MayPost]
+      Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite, !Ref MayDelete, !Ref MayPost, !Ref MayDeleteFiles]
       EventInvokeConfig: {MaximumRetryAttempts: 0} # the next minute's call is the retry
       Events:
         Tick: {Type: Schedule, Properties: {Schedule: rate(1 minute)}}
@@ -630,6 +644,27 @@ Resources:
           KeySchema: [{AttributeName: p6, KeyType: HASH}, {AttributeName: s6, KeyType: RANGE}]
           Projection: {ProjectionType: KEYS_ONLY}
 
+  Files:
+    Type: AWS::S3::Bucket
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      BucketEncryption: {ServerSideEncryptionConfiguration: [{ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}}]}
+      PublicAccessBlockConfiguration: {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
+      OwnershipControls: {Rules: [{ObjectOwnership: BucketOwnerEnforced}]}
+  FilesPolicy:
+    Type: AWS::S3::BucketPolicy
+    Properties:
+      Bucket: !Ref Files
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: ["s3:*"]
+            Resource: [!GetAtt Files.Arn, !Sub "${Files.Arn}/*"]
+            Condition: {Bool: {"aws:SecureTransport": "false"}}
+
   Logs:
     Type: AWS::Logs::LogGroup
     Properties: {RetentionInDays: !Ref LogDays}
@@ -674,6 +709,20 @@ Resources:
       PolicyDocument:
         Version: "2012-10-17"
         Statement: [{Effect: Allow, Action: [dynamodb:PutItem, dynamodb:DeleteItem], Resource: !GetAtt Table.Arn}]
+  MayCarryFiles: # A presigned URL has the permissions of its signer. Without ListBucket, S3 does not admit that an object is missing.
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${Files.Arn}/*"}
+          - {Effect: Allow, Action: [s3:ListBucket], Resource: !GetAtt Files.Arn}
+  MayDeleteFiles:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: [s3:DeleteObject], Resource: !Sub "${Files.Arn}/*"}]
   MayPost:
     Type: AWS::IAM::ManagedPolicy
     Properties:
@@ -759,6 +808,9 @@ Outputs:
   Table:
     Description: The table, which outlives the stack.
     Value: !Ref Table
+  Files:
+    Description: The bucket of the facts' files, which outlives the stack too.
+    Value: !Ref Files
   FailedBatches:
     Description: The queue of stream batches that the fan-out gave up on.
     Value: !Ref FailedBatches

@@ -22,7 +22,7 @@ import (
 type question struct {
 	draft           protocol.Draft
 	payload, thread string
-	inputs          []string
+	inputs, files   []string
 	turns           int
 	timeout         time.Duration
 	wait, detach    bool
@@ -34,12 +34,13 @@ func askCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ask CAPABILITY [TEXT]",
 		Short: "Give a task to whoever has a capability, and print the result",
-		Long: `Publish a request, wait for it, and print the result. Without TEXT it reads standard input. Ctrl-C cancels the task.
+		Long: `Publish a request, wait for it, and print the result. Without TEXT it reads standard input, text or binary, up to 2 GiB. Ctrl-C cancels the task.
 
 Exit codes: 0 resolved, 2 the task died, 3 nobody offers the capability, 4 the thread is full,
 124 timed out, 130 interrupted, 1 any other error.`,
 		Example: `  factbus ask shout hello
   git diff | factbus ask review
+  factbus ask --file talk.mp4 --output subtitles transcribe "In English"
   factbus ask --thread launch write "Draft the announcement"
   factbus ask --thread launch write "Make it shorter"
   id=$(factbus ask --detach research "Compare three queues"); factbus ask --after $id write "Sum this up"`,
@@ -51,6 +52,8 @@ Exit codes: 0 resolved, 2 the task died, 3 nobody offers the capability, 4 the t
 	flags.StringVarP(&q.draft.Type, "type", "t", "", "the fact's `type` (default CAPABILITY.request)")
 	flags.StringVar(&q.payload, "payload", "", "in place of TEXT, a `JSON` object, @FILE, or - for standard input")
 	flags.StringSliceVar(&q.inputs, "input", nil, "hand the worker the facts with these `ids`, or their results; --after does so too")
+	addFileFlag(cmd, "file", &q.files)
+	addOutputFlag(cmd, "the result's")
 	flags.StringVar(&q.thread, "thread", "", "make it the next turn of the conversation with this `name`")
 	flags.IntVar(&q.turns, "turns", 5, "the `number` of turns after which the thread is full")
 	addTimeFlag(flags, &q.timeout, "timeout", 0, "cancel the task if it takes longer than this `duration`")
@@ -60,6 +63,7 @@ Exit codes: 0 resolved, 2 the task died, 3 nobody offers the capability, 4 the t
 	addJSONFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("type", "thread")
 	cmd.MarkFlagsMutuallyExclusive("detach", "timeout")
+	cmd.MarkFlagsMutuallyExclusive("detach", "output")
 	return onBus(cmd, func(cmd *cobra.Command, args []string, bus *client.Client) error {
 		if err := q.checkOffered(cmd, bus, args[0]); err != nil {
 			return err
@@ -93,7 +97,14 @@ func findWorker(ctx context.Context, bus *client.Client, capability string) erro
 
 func (q *question) compose(cmd *cobra.Command, bus *client.Client, capability string, words []string) (err error) {
 	d := &q.draft
-	if d.Payload, err = q.body(cmd, words); err != nil {
+	d.ParentID = cmp.Or(d.ParentID, enclosingTask(bus))
+	if err := makeOutput(cmd); err != nil {
+		return err
+	}
+	if d.Files, err = uploadPaths(cmd.Context(), bus.For(d.ParentID), q.files); err != nil {
+		return err
+	}
+	if err := q.setBody(cmd, bus.For(d.ParentID), words); err != nil {
 		return err
 	}
 	if inputs := slices.Concat(d.After, q.inputs); len(inputs) > 0 {
@@ -101,7 +112,6 @@ func (q *question) compose(cmd *cobra.Command, bus *client.Client, capability st
 	}
 	d.NeedCapabilities = []string{capability}
 	d.Type = cmp.Or(d.Type, capability+".request")
-	d.ParentID = cmp.Or(d.ParentID, enclosingTask(bus))
 	switch {
 	case q.thread == "" && cmd.Flags().Changed("turns"):
 		return errors.New("--turns bounds a thread; name one with --thread")
@@ -117,20 +127,20 @@ func (q *question) compose(cmd *cobra.Command, bus *client.Client, capability st
 	return err
 }
 
-func (q *question) body(cmd *cobra.Command, words []string) (protocol.JSON, error) {
-	text := strings.Join(words, " ")
-	switch {
+func (q *question) setBody(cmd *cobra.Command, bus *client.Client, words []string) (err error) {
+	switch text := strings.Join(words, " "); {
 	case q.payload != "" && len(words) > 0:
-		return nil, errors.New("give TEXT or --payload, not both")
+		return errors.New("give TEXT or --payload, not both")
 	case q.payload != "":
-		return readObject(cmd, "--payload", q.payload)
-	case len(words) == 0 && isTerminal(cmd.InOrStdin()):
-		return nil, errors.New("say what to do: give TEXT, pipe it in, or use --payload")
-	case len(words) == 0 || text == "-":
-		piped, err := readText(cmd, "-")
-		return payload.OfText(string(piped)), err
+		q.draft.Payload, err = readObject(cmd, "--payload", q.payload)
+	case text == "-" || len(words) == 0 && !isTerminal(cmd.InOrStdin()):
+		return setInput(cmd, bus, &q.draft)
+	case len(words) == 0 && len(q.files) == 0:
+		return errors.New("say what to do: give TEXT, pipe it in, or use --payload")
+	default:
+		q.draft.Payload = payload.OfText(text)
 	}
-	return payload.OfText(text), nil
+	return err
 }
 
 func completeCapability(cmd *cobra.Command, args []string, _ string) (offered []string, _ cobra.ShellCompDirective) {

@@ -25,6 +25,11 @@ func getCommand() *cobra.Command {
 	addJSONFlag(cmd)
 	wait := cmd.Flags().Bool("wait", false, "wait until it ends, then print its result and exit as ask does")
 	stream := cmd.Flags().Bool("stream", false, "as --wait, and print the answer of an ask --stream from its beginning, as it is made")
+	onlyPayload := cmd.Flags().Bool("payload", false, "print only its payload, whole")
+	addOutputFlag(cmd, "its own, or with --wait its result's,")
+	cmd.MarkFlagsMutuallyExclusive("payload", "wait")
+	cmd.MarkFlagsMutuallyExclusive("payload", "stream")
+	cmd.MarkFlagsMutuallyExclusive("payload", "json")
 	return onBus(cmd, func(cmd *cobra.Command, args []string, bus *client.Client) error {
 		if *stream {
 			var answer streamedAnswer
@@ -44,6 +49,14 @@ func getCommand() *cobra.Command {
 			return err
 		case *wait:
 			return printOutcome(cmd, bus, f)
+		case cmd.Flags().Changed("output"):
+			if err := saveFiles(cmd, bus, []*protocol.Fact{f}, "get "+f.ID); err != nil {
+				return err
+			}
+		}
+		switch {
+		case *onlyPayload:
+			return printPayload(cmd, bus, f)
 		case wantsJSON(cmd):
 			return printJSON(cmd, f)
 		}
@@ -75,6 +88,10 @@ func printFact(cmd *cobra.Command, f *protocol.Fact, inTree protocol.Usage) erro
 	line("Subject", f.SubjectKey)
 	line("Parent", f.ParentID)
 	line("After", f.After...)
+	line("Files", describeFiles(f.Files))
+	if whole := f.PayloadFile; whole != nil {
+		line("Payload", fmt.Sprintf("%d bytes of %s; print it with --payload", whole.Size, whole.MediaType))
+	}
 	line("Claimed by", *cmp.Or(f.ClaimedBy, new("")))
 	line("Holder's key", describeKey(f.HolderKey))
 	line("Vouched for by", voters(f, f.Corroborations)...)
@@ -101,7 +118,7 @@ func printFact(cmd *cobra.Command, f *protocol.Fact, inTree protocol.Usage) erro
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintf(cmd.OutOrStdout(), "\n%s\n", printable(payload.Text(f.Payload)))
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), "\n%s\n", printable(payload.Text(payload.Without(f.Payload, protocol.WholeField))))
 	return err
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"factbus/shared/client"
-	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/support/jsonio"
 )
@@ -35,14 +34,19 @@ func printPublished(cmd *cobra.Command, f *protocol.Fact) error {
 
 // printOutcome prints an ended task's results, or returns why there are none.
 func printOutcome(cmd *cobra.Command, bus *client.Client, task *protocol.Fact) error {
-	results, err := bus.Results(cmd.Context(), task)
+	results, err := bus.BulkResults(cmd.Context(), task)
+	if err == nil {
+		err = saveFiles(cmd, bus, results, "get --wait "+task.ID)
+	}
 	if err == nil && wantsJSON(cmd) {
-		err = printJSON(cmd, map[string]any{"task": task, "results": results})
+		if results, err = forJSON(cmd.Context(), bus, results...); err == nil {
+			err = printJSON(cmd, map[string]any{"task": task, "results": results})
+		}
 		results = nil
 	}
 	for _, result := range results {
 		if err == nil {
-			err = printText(cmd, payload.Text(result.Payload))
+			err = printPayload(cmd, bus, result)
 		}
 	}
 	if err != nil || task.State == protocol.Resolved {

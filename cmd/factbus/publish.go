@@ -14,6 +14,7 @@ import (
 func publishCommand() *cobra.Command {
 	var d protocol.Draft
 	var text string
+	var files []string
 	var delay *float64
 	cmd := &cobra.Command{
 		Use:   "publish TYPE [PAYLOAD]",
@@ -27,7 +28,8 @@ func publishCommand() *cobra.Command {
 	flags := cmd.Flags()
 	addDraftFlags(flags, &d)
 	addJSONFlag(cmd)
-	flags.StringVar(&text, "text", "", "in place of PAYLOAD, plain `text`")
+	flags.StringVar(&text, "text", "", "in place of PAYLOAD, plain `text`, or - for standard input")
+	addFileFlag(cmd, "file", &files)
 	flags.StringVar((*string)(&d.Kind), "kind", "", "the semantic `kind` (default observation)")
 	flags.StringVar((*string)(&d.Mode), "mode", "", "the `mode`: exclusive, for one claw to claim, or broadcast (default exclusive)")
 	flags.StringSliceVarP(&d.NeedCapabilities, "capability", "c", nil, "the `capabilities` that it needs")
@@ -40,17 +42,23 @@ func publishCommand() *cobra.Command {
 	offerChoices(cmd, "kind", protocol.Kinds)
 	offerChoices(cmd, "mode", protocol.Modes)
 	return onBus(cmd, func(cmd *cobra.Command, args []string, bus *client.Client) (err error) {
+		d.Type, d.ParentID, d.DelaySeconds = args[0], cmp.Or(d.ParentID, enclosingTask(bus)), *cmp.Or(delay, new(0.0))
+		if d.Files, err = uploadPaths(cmd.Context(), bus.For(d.ParentID), files); err != nil {
+			return err
+		}
 		switch hasText := cmd.Flags().Changed("text"); {
 		case len(args) == 2 && hasText:
 			return errors.New("give PAYLOAD or --text, not both")
+		case text == "-":
+			err = setInput(cmd, bus.For(d.ParentID), &d)
 		case hasText:
 			d.Payload = payload.OfText(text)
 		case len(args) == 2:
-			if d.Payload, err = readObject(cmd, "the payload", args[1]); err != nil {
-				return err
-			}
+			d.Payload, err = readObject(cmd, "the payload", args[1])
 		}
-		d.Type, d.ParentID, d.DelaySeconds = args[0], cmp.Or(d.ParentID, enclosingTask(bus)), *cmp.Or(delay, new(0.0))
+		if err != nil {
+			return err
+		}
 		return publishing(cmd.Context(), bus, &d, func(claw *client.Claw) error {
 			f, err := claw.Publish(cmd.Context(), d)
 			if err != nil {

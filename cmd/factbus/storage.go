@@ -21,12 +21,15 @@ func addStorageFlags(cmd *cobra.Command, storage *server.Storage, dataUsage stri
 	flags := cmd.PersistentFlags()
 	flags.StringVar(&storage.Dir, "data", "", dataUsage)
 	flags.StringVar(&storage.Table, "dynamodb", "", "use this DynamoDB `table` in place of a folder")
+	flags.StringVar(&storage.Bucket, "bucket", "", "keep the table's files in this S3 `bucket`; the table remembers it")
 }
 
 func checkStorage(storage server.Storage) error {
 	switch {
 	case storage.Dir != "" && storage.Table != "":
 		return errors.New("--data and --dynamodb are both set, perhaps one as FACTBUS_DATA or FACTBUS_DYNAMODB; choose one")
+	case storage.Bucket != "" && storage.Table == "":
+		return errors.New("--bucket goes with --dynamodb; a data folder holds its own files")
 	case storage.Shards > 100:
 		return errors.New("--shards must be 100 at most")
 	}
@@ -52,7 +55,7 @@ func onStorage(ctx context.Context, storage server.Storage, do func(bus.Owner) e
 	if err != nil {
 		return err
 	}
-	b, err := bus.Open(ctx, bus.Config{Store: opened.Store, Policy: rules.DefaultPolicy()})
+	b, err := bus.Open(ctx, bus.Config{Store: opened.Store, Blobs: opened.Blobs, Policy: rules.DefaultPolicy()})
 	var operator bus.Owner
 	if err == nil {
 		operator, err = b.Operator().Owner()

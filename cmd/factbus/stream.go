@@ -59,8 +59,15 @@ func (a *streamedAnswer) printOutcome(cmd *cobra.Command, bus *client.Client, ta
 	if a.expected = []byte(payload.Text(payload.OfOutput(a.shown))); bytes.HasSuffix(a.shown, []byte("\n")) {
 		a.expected = append(a.expected, '\n')
 	}
+	var err error
+	if task.Results, err = bus.BulkResults(cmd.Context(), task); err != nil {
+		return err
+	}
+	if len(task.Results) > 0 && task.Results[0].PayloadFile != nil { // which is kept and printed byte for byte
+		a.expected = a.shown
+	}
 	cmd.SetOut(a)
-	err := printOutcome(cmd, bus, task)
+	err = printOutcome(cmd, bus, task)
 	switch {
 	case err == nil && a.matched < len(a.expected):
 		return a.correct()

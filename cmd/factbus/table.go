@@ -38,7 +38,7 @@ func printList[T any](cmd *cobra.Command, items []T, none, headings string, row 
 
 func printFacts(cmd *cobra.Command, facts []*protocol.Fact) error {
 	return printList(cmd, facts, "No facts match.", "ID TYPE STATE TRUST AGE PAYLOAD", func(f *protocol.Fact) []string {
-		return []string{f.ID, f.Type, stateOf(f), string(f.Trust), age(f.CreatedAt), payload.Text(f.Payload)}
+		return []string{f.ID, f.Type, stateOf(f), string(f.Trust), age(f.CreatedAt), payload.Text(payload.Without(f.Payload, protocol.WholeField))}
 	})
 }
 

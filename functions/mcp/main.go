@@ -3,7 +3,8 @@ package main
 
 import (
 	"factbus/shared/host/function"
+	"factbus/shared/store/blobbucket"
 	"factbus/shared/transport/mcpbus"
 )
 
-func main() { function.ServeRoutes("mcp", mcpbus.Routes) }
+func main() { function.ServeRoutes("mcp", mcpbus.Routes, function.WithBlobs(blobbucket.New)) }

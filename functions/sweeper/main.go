@@ -1,6 +1,9 @@
 // The sweeper function applies the deadlines that are due, and removes what is old.
 package main
 
-import "factbus/shared/host/function"
+import (
+	"factbus/shared/host/function"
+	"factbus/shared/store/blobbucket"
+)
 
-func main() { function.Sweeper() }
+func main() { function.Sweeper(function.WithBlobs(blobbucket.New)) }

@@ -1,8 +1,9 @@
-// Package moto runs the moto emulator's DynamoDB on loopback, for tests and the local stack.
+// Package moto runs the moto emulator's DynamoDB and S3 on loopback, for tests and the local stack.
 package moto
 
 import (
 	"bufio"
+	"context"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -14,12 +15,16 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"factbus/infra/checkout"
 )
 
 //go:embed serve.py
 var script string
+
+//go:embed strict_s3.py
+var strictS3 string
 
 const region, credential = "us-east-1", "local"
 
@@ -41,7 +46,7 @@ func Start() (*Moto, error) {
 	if _, err := os.Stat(Python()); err != nil {
 		return nil, ErrMissing
 	}
-	process := exec.Command(Python(), "-c", script)
+	process := exec.Command(Python(), "-c", strictS3+script)
 	process.Stderr = os.Stderr
 	process.Env = append(os.Environ(), "AWS_EC2_METADATA_DISABLED=true")
 	stdin, inErr := process.StdinPipe()
@@ -85,6 +90,12 @@ func (m *Moto) Stop() {
 // Config is an SDK configuration that reaches the emulator and nothing else.
 func (m *Moto) Config() aws.Config {
 	return aws.Config{Region: region, BaseEndpoint: &m.URL, Credentials: credentials.NewStaticCredentialsProvider(credential, credential, "")}
+}
+
+// MakeBucket makes an empty S3 bucket.
+func (m *Moto) MakeBucket(ctx context.Context, name string) error {
+	_, err := s3.NewFromConfig(m.Config()).CreateBucket(ctx, &s3.CreateBucketInput{Bucket: &name})
+	return err
 }
 
 // Env is Config for another process.

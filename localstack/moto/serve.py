@@ -1,4 +1,4 @@
-"""Serves moto's DynamoDB and Streams on a free loopback port, and prints the URL.
+"""Serves moto's DynamoDB, Streams and S3 on a free loopback port, and prints the URL. It runs after strict_s3.py.
 
 It mends three faults of moto 5.1, each described below. It ends when its
 standard input closes, so it cannot outlive its parent.
@@ -21,6 +21,8 @@ transact = DynamoDBBackend.transact_write_items
 
 def atomic(environ, start_response):
     """moto checks a condition and then writes, so two requests at once could both win."""
+    if "HTTP_X_AMZ_TARGET" not in environ:
+        return strict_s3(environ, start_response)
     with one_at_a_time:
         return list(moto(environ, start_response))
 

@@ -38,6 +38,7 @@ func (p *pool) start() (_ *instance, took time.Duration, _ error) {
 	mux.HandleFunc("POST /2018-06-01/runtime/invocation/{id}/{outcome}", in.finish)
 	mux.HandleFunc("POST /{$}", in.callTable)
 	mux.HandleFunc("/{stage}/@connections/{socket}", in.callSocket)
+	mux.HandleFunc("/"+Bucket+"/{key}", in.callBucket)
 	server := httptest.NewServer(mux)
 
 	process := exec.CommandContext(in.ctx, Binary(p.function.Name))

@@ -9,7 +9,7 @@ import (
 	"factbus/shared/store/dynamostore"
 )
 
-// makeTable makes the table as the template has it, and its keys as `make deploy` does.
+// makeTable makes the table and its bucket as the template has them, and its keys as `make deploy` does.
 func (s *Stack) makeTable() error {
 	definition, err := s.Template.Table()
 	if err != nil {
@@ -19,6 +19,9 @@ func (s *Stack) makeTable() error {
 		return err
 	}
 	s.Table = dynamostore.New(s.Moto.Config(), *definition.TableName, 0)
+	if err := s.Moto.MakeBucket(s.ctx, Bucket); err != nil {
+		return err
+	}
 	b, err := bus.Open(s.ctx, bus.Config{Store: s.Table, Policy: rules.DefaultPolicy()})
 	if err != nil {
 		return err

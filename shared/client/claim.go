@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"time"
@@ -31,13 +32,14 @@ func (c *Claw) Claim(ctx context.Context, id string, lease time.Duration) (Claim
 }
 
 // ClaimNext takes the most urgent fact that matches the claw's filter. The fact is nil if none waits.
-// It is sent once, since a repeat would take a second fact.
+// It is sent once, since a repeat would take a second fact. If a long payload cannot be read, the claim and the fact come with the error.
 func (c *Claw) ClaimNext(ctx context.Context, lease time.Duration) (Claim, *protocol.Fact, error) {
 	next, err := call[protocol.Next](ctx, c.client, http.MethodPost, "/claims/next", c.claimRequest(lease))
 	if next.Fact == nil {
 		return Claim{}, nil, err
 	}
-	return Claim{FactID: next.Fact.ID, Attempt: next.Fact.Attempt, claw: c}, next.Fact, nil
+	whole, err := c.client.Whole(ctx, next.Fact)
+	return c.Assigned(next.Fact), cmp.Or(whole, next.Fact), err
 }
 
 // Resolve finishes a fact with its results: a broadcast, or one that the claw holds under any attempt.

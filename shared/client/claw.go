@@ -53,16 +53,28 @@ func (c *Claw) Disconnect(ctx context.Context) error {
 	return err
 }
 
-// Publish publishes a fact. It sets created_at, by which the bus knows a resend.
+// Publish publishes a fact. It sets created_at, by which the bus knows a resend. A long payload, here or in a result, travels as a file.
 func (c *Claw) Publish(ctx context.Context, d protocol.Draft) (*protocol.Fact, error) {
 	if d.CreatedAt == nil {
 		d.CreatedAt = new(c.stamp())
 	}
-	return write[*protocol.Fact](ctx, c, "/facts", protocol.PublishRequest{Draft: d.WithChosenTTL(), SourceClawID: c.ClawID, Token: c.Token})
+	sent, err := c.client.spill(ctx, d, d.ParentID)
+	if err != nil {
+		return nil, err
+	}
+	f, err := write[*protocol.Fact](ctx, c, "/facts", protocol.PublishRequest{Draft: sent.WithChosenTTL(), SourceClawID: c.ClawID, Token: c.Token})
+	if err == nil && sent.PayloadFile != d.PayloadFile {
+		f.Payload, f.PayloadFile = d.Payload, nil
+	}
+	return f, err
 }
 
 func (c *Claw) resolve(ctx context.Context, id string, r protocol.ResolveRequest, results []protocol.Draft) (protocol.Receipt, error) {
 	for _, result := range results {
+		result, err := c.client.spill(ctx, result, id)
+		if err != nil {
+			return protocol.Receipt{}, err
+		}
 		r.Results = append(r.Results, result.WithChosenTTL())
 	}
 	return c.act(ctx, id, "resolve", r)

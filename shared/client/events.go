@@ -128,11 +128,11 @@ func (e *Events) Await(ctx context.Context, f *protocol.Fact, seen func(*protoco
 	return withResults(f, children), nil
 }
 
-// withResults attaches a fact's results if all of them were heard.
+// withResults attaches a fact's results if all of them were heard, and are whole.
 func withResults(f *protocol.Fact, heard map[string]*protocol.Fact) *protocol.Fact {
 	var results []*protocol.Fact
 	for _, id := range f.ResultIDs {
-		if heard[id] == nil {
+		if heard[id] == nil || heard[id].PayloadFile != nil {
 			return f
 		}
 		results = append(results, heard[id])

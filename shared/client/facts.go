@@ -5,6 +5,7 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"factbus/shared/protocol"
@@ -12,7 +13,7 @@ import (
 
 func factPath(id string) string { return "/facts/" + url.PathEscape(id) }
 
-// Fact reads a fact as it is now.
+// Fact reads a fact as it is now. Of a long payload it has only the start, as have lists and events; see Whole.
 func (c *Client) Fact(ctx context.Context, id string) (*protocol.Fact, error) {
 	return callWithRetry[*protocol.Fact](ctx, c, http.MethodGet, factPath(id), nil)
 }
@@ -32,8 +33,23 @@ func (c *Client) Why(ctx context.Context, id string) (protocol.Why, error) {
 	return callWithRetry[protocol.Why](ctx, c, http.MethodGet, factPath(id)+"/why", nil)
 }
 
-// Results reads the result facts of a resolved fact, unless they came with it.
-func (c *Client) Results(ctx context.Context, f *protocol.Fact) (results []*protocol.Fact, err error) {
+// Results reads the result facts of a resolved fact, unless they came with it, and makes each Whole.
+func (c *Client) Results(ctx context.Context, f *protocol.Fact) ([]*protocol.Fact, error) {
+	results, err := c.BulkResults(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	results = slices.Clone(results)
+	for i, result := range results {
+		if results[i], err = c.Whole(ctx, result); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+// BulkResults is Results that leaves each long payload in its PayloadFile, to be streamed with Download.
+func (c *Client) BulkResults(ctx context.Context, f *protocol.Fact) (results []*protocol.Fact, err error) {
 	if f.Results != nil {
 		return f.Results, nil
 	}

@@ -2,22 +2,28 @@ package client
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"sync/atomic"
 
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
+	"factbus/shared/refusal"
 )
 
 // The limits of a Reader. They leave room for the largest plan: 500 results, each as large as a payload may be.
 const (
 	MaxReadFacts = 10_000
-	MaxReadBytes = 48 << 20
+	MaxReadBytes = payload.MaxWholeBytes
 )
+
+// BulkBytes is the longest payload that a reader of bulk holds in memory.
+const BulkBytes = 4 << 20
 
 // Reader fetches what one task refers to, and fails once that passes its limits. It is safe for concurrent use.
 type Reader struct {
+	// Bulk, if it is set before the first read, leaves each payload over BulkBytes in its PayloadFile.
+	Bulk bool
+
 	client       *Client
 	facts, bytes atomic.Int64
 }
@@ -34,24 +40,33 @@ func (r *Reader) Input(ctx context.Context, id string) ([]*protocol.Fact, error)
 	case len(f.ResultIDs) > 0:
 		return r.results(ctx, f)
 	}
-	return []*protocol.Fact{f}, r.count(f)
+	f, err = r.Whole(ctx, f)
+	return []*protocol.Fact{f}, err
 }
 
 func (r *Reader) results(ctx context.Context, f *protocol.Fact) ([]*protocol.Fact, error) {
-	results, err := r.client.Results(ctx, f)
-	if err != nil {
-		return nil, err
+	results, err := r.client.BulkResults(ctx, f)
+	for i := 0; i < len(results) && err == nil; i++ {
+		results[i], err = r.Whole(ctx, results[i])
 	}
-	return results, r.count(results...)
+	return results, err
 }
 
-func (r *Reader) count(facts ...*protocol.Fact) error {
-	for _, f := range facts {
-		if r.facts.Add(1) > MaxReadFacts || r.bytes.Add(int64(len(f.Payload))) > MaxReadBytes {
-			return fmt.Errorf("a task's inputs and history are limited to %d facts and %d MiB; split the task", MaxReadFacts, MaxReadBytes>>20)
-		}
+// Whole is Client.Whole, within the reader's limits.
+func (r *Reader) Whole(ctx context.Context, f *protocol.Fact) (*protocol.Fact, error) {
+	size, long := int64(len(f.Payload)), f.PayloadFile
+	loads := long != nil && long.IsText() && (!r.Bulk || long.Size <= BulkBytes)
+	if loads {
+		size = long.Size
 	}
-	return nil
+	switch {
+	case r.facts.Add(1) > MaxReadFacts || r.bytes.Add(size) > MaxReadBytes:
+		return nil, refusal.New(refusal.TooLarge, "a task's payload, inputs and history are limited to %d facts and %d MiB in memory; split the task, or send the bulk as files",
+			MaxReadFacts, MaxReadBytes>>20)
+	case loads:
+		return r.client.Whole(ctx, f)
+	}
+	return f, nil
 }
 
 // Joined is several results as one payload: the only one as it is, or else the text of them all.

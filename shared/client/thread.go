@@ -22,6 +22,8 @@ type Turn struct {
 	Capability string        `json:"capability"`
 	Asked      protocol.JSON `json:"asked"`
 	Answered   protocol.JSON `json:"answered"`
+	// Files are those of the results and then of the task, with any payload that was not read whole.
+	Files []protocol.File `json:"files,omitzero"`
 }
 
 // NextTurn makes the draft the next turn of a thread, and a child of its first unless it has a parent.
@@ -72,7 +74,14 @@ func (r *Reader) History(ctx context.Context, of *protocol.Fact) (history []Turn
 		if err != nil {
 			return nil, err
 		}
-		history = append(history, Turn{Capability: strings.Join(f.NeedCapabilities, ","), Asked: f.Payload, Answered: Joined(results)})
+		if f, err = r.Whole(ctx, f); err != nil {
+			return nil, err
+		}
+		turn := Turn{Capability: strings.Join(f.NeedCapabilities, ","), Asked: f.Payload, Answered: Joined(results)}
+		for _, from := range append(results, f) {
+			turn.Files = append(turn.Files, from.Attachments()...)
+		}
+		history = append(history, turn)
 	}
 	return history, nil
 }

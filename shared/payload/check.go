@@ -15,7 +15,7 @@ func CheckObject(field string, value protocol.JSON) (protocol.JSON, error) {
 	case compact[0] != '{':
 		return nil, refusal.New(refusal.Invalid, `%s must be an object, such as {"text": "…"}`, field)
 	case len(compact) > protocol.MaxPayloadBytes:
-		return nil, refusal.New(refusal.TooLarge, "%s is %d bytes; the limit is %d (96 KiB). Store the data elsewhere and send its URL",
+		return nil, refusal.New(refusal.TooLarge, "%s is %d bytes; the limit is %d (96 KiB). Upload it as payload_file, or store the data elsewhere and send its URL",
 			field, len(compact), protocol.MaxPayloadBytes)
 	case depth > protocol.MaxPayloadDepth:
 		return nil, refusal.New(refusal.Invalid, "%s is nested %d deep; the limit is %d", field, depth, protocol.MaxPayloadDepth)

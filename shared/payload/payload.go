@@ -1,4 +1,4 @@
-// Package payload holds the convention by which plain text travels in a fact: {"text": …}.
+// Package payload holds the conventions by which plain text travels in a fact, as {"text": …}, and a long payload as a file.
 // The bus itself gives a payload no meaning.
 package payload
 

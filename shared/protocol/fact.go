@@ -118,6 +118,10 @@ type Draft struct {
 	Group            string   `json:"group,omitzero"`         // groups take turns; a child has its parent's unless it names one
 	BudgetTokens     int      `json:"budget_tokens,omitzero"` // for it and all below it
 	Stream           bool     `json:"stream,omitzero"`        // its holder is to send the answer as it is made
+
+	Files []File `json:"files,omitzero"`
+	// PayloadFile holds a payload that is too large for a fact, or is binary. Payload is then its start, and its input_fact_ids.
+	PayloadFile *File `json:"payload_file,omitzero"`
 }
 
 // WithChosenTTL marks a time to live that is set as chosen, even if it equals the default.
@@ -170,6 +174,9 @@ type Fact struct {
 	SourceKey        KeyName  `json:"source_key,omitzero"`
 	Group            string   `json:"group,omitzero"`
 	Stream           bool     `json:"stream,omitzero"`
+
+	Files       []File `json:"files,omitzero"`
+	PayloadFile *File  `json:"payload_file,omitzero"` // if it is set, Payload is only the start
 
 	State               State    `json:"state"`
 	StateSince          float64  `json:"state_since"`

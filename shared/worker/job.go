@@ -20,8 +20,8 @@ var (
 	errLost = errors.New("the claim is over")
 	// ErrHandedBack is the context.Cause of a task that is stopped only because its worker is, and that another will take.
 	ErrHandedBack = errors.New("the worker is stopping")
-	// ErrTooLarge is why a task fails whose result no fact can hold.
-	ErrTooLarge = errors.New("the result is too large for a fact")
+	// ErrTooLarge is why a task fails whose result is past a limit.
+	ErrTooLarge = errors.New("the result is too large")
 )
 
 // A job is one claim, from its assignment to the report.
@@ -93,7 +93,7 @@ func (w *worker) run(reporting context.Context, j *job, a *protocol.Assignment) 
 		return nil
 	}
 	if err == nil {
-		next, err = w.resolve(reporting, log, claim, a.Fact, result)
+		next, err = w.resolve(reporting, log, claim, task.result(result))
 	}
 	if err != nil {
 		w.fail(reporting, log, claim, err)
@@ -124,7 +124,8 @@ func (w *worker) handle(ctx context.Context, task *Task) (result protocol.JSON, 
 			err = fmt.Errorf("the handler panicked\n%v", cause)
 		}
 	}()
-	if err = task.gather(ctx); err == nil {
+	_, bulk := w.handler.(BulkHandler)
+	if err = task.gather(ctx, bulk); err == nil {
 		result, err = w.handler.Handle(ctx, task)
 	}
 	if err != nil && errors.Is(context.Cause(ctx), context.DeadlineExceeded) { // whatever the handler made of it, this costs an attempt
@@ -134,15 +135,18 @@ func (w *worker) handle(ctx context.Context, task *Task) (result protocol.JSON, 
 }
 
 // resolve returns an error if the bus will not take the result.
-func (w *worker) resolve(ctx context.Context, log *slog.Logger, claim client.Claim, f *protocol.Fact, result protocol.JSON) (*protocol.Assignment, error) {
+func (w *worker) resolve(ctx context.Context, log *slog.Logger, claim client.Claim, result protocol.Draft) (*protocol.Assignment, error) {
 	resolve := claim.ResolveAndNext
 	if w.isStopping() {
 		resolve = claim.Resolve
 	}
 	var receipt protocol.Receipt
-	result, err := payload.CheckObject("the result", result)
+	var err error
+	if len(result.Payload) <= protocol.MaxPayloadBytes { // a longer one is checked as it becomes a file
+		result.Payload, err = payload.CheckObject("the result", result.Payload)
+	}
 	if err == nil {
-		receipt, err = resolve(ctx, protocol.Draft{Type: protocol.ResultType(f.Type), Mode: protocol.Broadcast, Payload: result})
+		receipt, err = resolve(ctx, result)
 	}
 	switch code := refusal.CodeOf(err); {
 	case err == nil:

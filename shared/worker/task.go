@@ -33,8 +33,13 @@ type Task struct {
 	History []client.Turn  // the earlier turns of its thread
 	Bus     *client.Client // for a handler that reads or publishes facts itself
 
-	renewal *renewal // nil in a Task that a test has made
-	tally   tally
+	// Attachments are the files of the task, of its inputs and of its thread, and any of their payloads that is binary or bulk,
+	// under names that do not clash. Bus.Download, Bus.ReadFile and Bus.Save read them.
+	Attachments []protocol.File
+
+	attached attached
+	renewal  *renewal // nil in a Task that a test has made
+	tally    tally
 }
 
 // Progress tells the task's publisher how it is going. It does not wait.

@@ -23,11 +23,11 @@ func TestAFailureCarriesItsCauseAndIsTriedAgain(t *testing.T) {
 func TestWorkThatOverrunsFails(t *testing.T) {
 	u := newUser(t)
 	u.script("slow", "trap '' TERM; sleep 100", "--timeout", "200ms")
-	u.script("large", "head -c 100000 /dev/zero | tr '\\0' x")
-	u.script("endless", "yes")
+	u.script("large", `truncate -s 3G "$FACTBUS_OUTPUT/sparse"`)
+	u.script("endless", "cat /dev/zero")
 	u.run("ask", "--attempts", "1", "slow", "x").Expect(2, "timed out after 200ms")
-	u.run("ask", "--attempts", "1", "large", "x").Expect(2, "too large for a fact", "96 KiB")
-	u.run("ask", "--attempts", "1", "endless", "x").Expect(2, "too large for a fact", "96 KiB")
+	u.run("ask", "--attempts", "1", "large", "x").Expect(2, "sparse: it is too large", "2 GiB")
+	u.run("ask", "--attempts", "1", "endless", "x").Expect(2, "too large", "2 GiB")
 }
 
 func TestAClaimIsRenewedWhileTheWorkRuns(t *testing.T) {

@@ -90,7 +90,7 @@ func (in *intruder) tryRoutes() {
 	for _, route := range server.Routes() {
 		method, pattern, _ := strings.Cut(route.Pattern, " ")
 		for _, id := range in.on.idsFor(pattern) {
-			path := strings.NewReplacer("{id}", id, "{$}", "").Replace(pattern)
+			path := strings.NewReplacer("{id}", id, "{blob}", in.on.file.BlobID, "{$}", "").Replace(pattern)
 			reply := in.try(route.Pattern, method, anyWildcard.ReplaceAllString(path, "0"), With(body, moreFields[route.Pattern]), protocol.TaskHeader, in.on.facts[1])
 			if made, _ := reply.Obj()["key"].(string); made != "" {
 				in.hear("a key that it made", string(key(made).call(in.t, "GET", "/facts", nil).Body))

@@ -11,7 +11,7 @@ import (
 )
 
 // moreFields is what a route needs besides the body that every route is sent.
-var moreFields = map[string]Obj{}
+var moreFields = map[string]Obj{"POST /blobs": {"size": 0, "sha256": strings.Repeat("0", 64)}}
 
 func TestNoKeyReachesWhatIsNotItsOwn(t *testing.T) {
 	type attempt struct {
@@ -63,7 +63,7 @@ func TestTheSameAttemptsWorkForTheVictimsOwnAdmin(t *testing.T) {
 	in := newIntruder(t, v.admin, v)
 	in.tryEverything()
 	leaks := strings.Join(in.leaks(), "\n")
-	for _, way := range []string{"the socket of watch", "the socket of " + in.claw, "POST /mcp/", "GET /facts/", "GET /claws", "/stream", "GET /usage", "GET /admin/export", "a key that it made"} {
+	for _, way := range []string{"the socket of watch", "the socket of " + in.claw, "POST /mcp/", "GET /facts/", "/files/" + v.file.BlobID + ":", "GET /claws", "/stream", "GET /usage", "GET /admin/export", "a key that it made"} {
 		if !strings.Contains(leaks, way) {
 			t.Errorf("%s showed no marked text", way)
 		}

@@ -21,6 +21,7 @@ type victim struct {
 	// These name things of the victim's, and an intruder knows them all.
 	capability, shared, thread, keyID string
 	facts                             []string
+	file                              protocol.File // of each task
 }
 
 func newVictim(t *testing.T, space string) *victim {
@@ -32,6 +33,13 @@ func newVictim(t *testing.T, space string) *victim {
 	v.admin.ok(t, "PUT", "/schemas/"+v.capability, Obj{"version": "1.0.0", "description": mark, "schema": Obj{"title": mark}})
 	v.admin.ok(t, "PUT", "/admin/limits/"+v.capability, Obj{"concurrency": 100})
 
+	var err error
+	if v.file, err = agent.client(t).Upload(t.Context(), "file", strings.NewReader(mark)); err != nil {
+		t.Fatal(err)
+	}
+	task := func(capability, text string) Obj {
+		return With(task(capability, text), Obj{"files": []protocol.File{v.file}})
+	}
 	waiting := v.publish(With(task(v.capability, mark), Obj{"semantic_kind": "observation", "subject_key": "subject", "idempotency_key": v.capability}))
 	held, turn, dead := v.publish(With(task(v.shared, mark), Obj{"stream": true})), v.publish(With(task(v.shared, mark), Obj{"fact_type": v.thread})), v.publish(task(v.shared, mark))
 	v.act("claim", held, nil)
@@ -90,6 +98,8 @@ func (v *victim) idsFor(pattern string) []string {
 		return []string{v.claw}
 	case "schemas", "limits", "capabilities", "a2a", "mcp":
 		return []string{v.capability}
+	case "blobs":
+		return []string{v.file.BlobID}
 	case "keys":
 		return []string{v.keyID}
 	default:

@@ -1,13 +1,16 @@
 package observe
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"factbus/shared/protocol"
 	"factbus/shared/transport/rest"
 	"factbus/tests/conformance/wire"
 )
@@ -28,6 +31,8 @@ func TestEveryRouteFitsItsDescription(t *testing.T) {
 		called[pattern] = true
 		method, path, _ := strings.Cut(pattern, " ")
 		operation := described.Paths.Value(path).GetOperation(method)
+		id, blob, _ := strings.Cut(id, " ")
+		path = strings.Replace(path, "{blob}", blob, 1)
 		reply := wire.Call(t, method, strings.Replace(path, "{id}", id, 1), body).Want(t, status)
 		if sent, _ := json.Marshal(body); body != nil {
 			fits(t, pattern+" request", operation.RequestBody.Value.Content, sent)
@@ -51,6 +56,9 @@ func TestEveryRouteFitsItsDescription(t *testing.T) {
 
 func fits(t *testing.T, what string, content openapi3.Content, text []byte) {
 	t.Helper()
+	if content.Get(protocol.BinaryType) != nil {
+		return
+	}
 	if err := content.Get("application/json").Schema.Value.VisitJSON(decode(t, text)); err != nil {
 		t.Errorf("%s: %.300v", what, err)
 	}
@@ -64,8 +72,13 @@ func useEveryRoute(call func(pattern, id string, body any, status int) wire.Obj)
 	worker, voter := connect(), connect()
 	claw := worker["claw_id"].(string)
 	call("POST /claims/next", "", worker, 204)
-	draft := wire.Obj{"fact_type": "task", "source_claw_id": claw, "token": worker["token"], "payload": wire.Obj{"n": 1}}
+	digest := wire.Obj{"size": 2, "sha256": fmt.Sprintf("%x", sha256.Sum256([]byte("{}")))}
+	blob := call("POST /blobs", "", digest, 200)["blob_id"].(string)
+	call("PUT /blobs/{id}", blob, "{}", 200)
+	files := []wire.Obj{wire.With(call("POST /blobs/{id}/finish", blob, nil, 200), wire.Obj{"name": "a"})}
+	draft := wire.Obj{"fact_type": "task", "source_claw_id": claw, "token": worker["token"], "payload": wire.Obj{"n": 1}, "files": files}
 	fact := call("POST /facts", "", draft, 201)["fact_id"].(string)
+	call("GET /facts/{id}/files/{blob}", fact+" "+blob, nil, 200)
 	call("POST /batch", "", wire.Obj{"requests": []wire.Obj{{"path": "/facts", "body": draft}}}, 200)
 	call("GET /facts/{id}/why", fact, nil, 200)
 	call("POST /claims/next", "", worker, 200)

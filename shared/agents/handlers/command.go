@@ -2,17 +2,15 @@ package handlers
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 
-	"factbus/shared/payload"
 	"factbus/shared/protocol"
-	"factbus/shared/support/jsonio"
 	"factbus/shared/worker"
 )
 
@@ -26,29 +24,36 @@ const (
 // standard output. Each line of its standard error is progress, and the last of them explain a failure.
 type Command []string
 
+// HandlesBulk implements worker.BulkHandler.
+func (Command) HandlesBulk() {}
+
 // Handle implements worker.Handler.
 func (c Command) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, error) {
-	history := ""
-	if len(task.History) > 0 { // a file, since the environment holds little
-		var err error
-		if history, err = tempFile(jsonio.Encode(task.History)); err != nil {
-			return nil, err
-		}
-		defer os.RemoveAll(history)
+	space, err := newWorkspace(ctx, task)
+	if err != nil {
+		return nil, err
 	}
-	usage := filepath.Join(os.TempDir(), "factbus-usage-"+rand.Text()) // only a program that reports any makes it
+	defer space.remove()
+	usage := filepath.Join(space.dir, "usage") // only a program that reports any makes it
 	output, err := process{
 		argv:     c,
-		env:      append(environment(task), "FACTBUS_HISTORY="+history, "FACTBUS_USAGE="+usage),
-		stdin:    payload.Text(task.JSON()),
+		env:      slices.Concat(environment(task), space.env, []string{"FACTBUS_USAGE=" + usage}),
+		stdin:    space.stdin,
 		progress: task.Progress,
 		stream:   task,
 	}.run(ctx)
+	defer output.Close()
 	if err := spendFrom(usage, task); err != nil { // the result stands, since it has been paid for
 		slog.WarnContext(ctx, "some usage was not counted", "fact", task.ID, "error", err)
 		task.Progress("some usage was not counted: " + err.Error())
 	}
-	return payload.OfOutput(output), blameExit(err)
+	if err != nil {
+		return nil, blameExit(err)
+	}
+	if err := space.attachOutput(ctx, task); err != nil {
+		return nil, err
+	}
+	return task.OutputOf(ctx, output)
 }
 
 func blameExit(err error) error {

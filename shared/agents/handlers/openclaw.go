@@ -41,7 +41,7 @@ func (o OpenClaw) Handle(ctx context.Context, task *worker.Task) (protocol.JSON,
 	if o.Thinking != "" {
 		argv = append(argv, "--thinking", o.Thinking)
 	}
-	output, err := process{argv: argv, env: environment(task), progress: func(string) {}, stream: io.Discard}.run(ctx)
+	output, err := process{argv: argv, env: environment(task), progress: func(string) {}, stream: io.Discard}.output(ctx)
 	task.Spend(openClawUsage(output))
 	if err != nil {
 		return nil, blameOpenClaw(explained(err, output))

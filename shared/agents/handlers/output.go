@@ -11,10 +11,10 @@ import (
 	"factbus/shared/worker"
 )
 
-// mostOutput is far above a payload's limit, to leave room for indentation, envelopes and reasoning. It bounds memory.
+// mostOutput bounds an answer that is parsed in memory, with its envelope and its reasoning.
 const mostOutput = 4 << 20
 
-var errTooMuchOutput = fmt.Errorf("%w: it is over 4 MiB, and the limit is 96 KiB. Store the data elsewhere and give its URL", worker.ErrTooLarge)
+var errTooMuchOutput = fmt.Errorf("%w: the answer is over the limit of 4 MiB", worker.ErrTooLarge)
 
 // readOutput reads all that a program or a server gives, or fails.
 func readOutput(from io.Reader) ([]byte, error) {

@@ -1,15 +1,16 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"strings"
 	"time"
 
+	"factbus/shared/support/content"
 	"factbus/shared/support/pause"
 	"factbus/shared/worker"
 )
@@ -21,15 +22,28 @@ const stopPatience = 3 * time.Second
 var errOutputOpen = errors.New("it exited, but a process that it started still holds its standard output, so the result may not be whole. " +
 	"Wait for that process, or redirect its output")
 
+var errOutputLost = errors.New("its output could not be kept")
+
 type process struct {
 	argv, env []string
-	stdin     string
+	stdin     io.Reader
 	progress  func(line string)
 	stream    io.Writer // is given standard output as it comes
 }
 
-// run returns the program's standard output, even if it failed. Nothing that the program started outlives the call.
-func (p process) run(ctx context.Context) ([]byte, error) {
+// output is run for a program whose output is parsed.
+func (p process) output(ctx context.Context) ([]byte, error) {
+	stdout, err := p.run(ctx)
+	if stdout == nil {
+		return nil, err
+	}
+	defer stdout.Close()
+	output, readErr := readOutput(stdout.Reader())
+	return output, cmp.Or(err, readErr)
+}
+
+// run returns the program's standard output, even if it failed, unless that is not whole. Nothing that the program started outlives the call.
+func (p process) run(ctx context.Context) (*content.Content, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	// With a pipe of its own, run can tell output that has ended from output that a child still holds open.
@@ -38,10 +52,10 @@ func (p process) run(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	defer reader.Close()
-	stdout := make(chan []byte, 1)
+	stdout := make(chan *content.Content, 1)
 	go func() {
-		if output, err := readOutput(io.TeeReader(reader, p.stream)); err != nil {
-			stop(err)
+		if output, err := content.Read(io.TeeReader(reader, p.stream)); err != nil {
+			stop(fmt.Errorf("%w: %w", errOutputLost, err))
 		} else {
 			stdout <- output
 		}
@@ -50,7 +64,7 @@ func (p process) run(ctx context.Context) ([]byte, error) {
 	stderr := &tail{line: p.progress}
 	cmd := exec.CommandContext(ctx, p.argv[0], p.argv[1:]...)
 	cmd.Env = append(os.Environ(), p.env...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(p.stdin), writer, stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = p.stdin, writer, stderr
 	cmd.WaitDelay = stopPatience
 	useOwnGroup(cmd)
 	defer killGroup(cmd)
@@ -64,7 +78,7 @@ func (p process) run(ctx context.Context) ([]byte, error) {
 	}
 
 	output, outputErr := awaitOutput(ctx, stdout)
-	if err == nil || errors.Is(outputErr, errTooMuchOutput) {
+	if err == nil || errors.Is(outputErr, errOutputLost) {
 		err = outputErr
 	}
 	if err != nil {
@@ -73,7 +87,7 @@ func (p process) run(ctx context.Context) ([]byte, error) {
 	return output, err
 }
 
-func awaitOutput(ctx context.Context, stdout <-chan []byte) ([]byte, error) {
+func awaitOutput(ctx context.Context, stdout <-chan *content.Content) (*content.Content, error) {
 	patience, cancel := pause.WithTimeout(context.WithoutCancel(ctx), stopPatience)
 	defer cancel()
 	select {

@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"factbus/shared/core/bus"
 	"factbus/shared/core/records"
 	"factbus/shared/core/rules"
@@ -35,6 +37,8 @@ func ExportSpace(ctx context.Context, owner bus.Owner, name string, w io.Writer)
 
 func export(ctx context.Context, db *records.DB, w io.Writer) error {
 	e := exporter{db: db, ctx: ctx, out: bufio.NewWriterSize(w, 64<<10), newest: int64(records.Never)}
+	e.live = db
+	e.blobs, _ = lru.New[string, struct{}](100_000) // it fails only on a size under 1
 	switch frozen, release, err := db.Snapshot(ctx); {
 	case err != nil:
 		return err
@@ -64,6 +68,9 @@ type exporter struct {
 	ctx context.Context
 	out *bufio.Writer
 
+	live  *records.DB                  // where db is a snapshot, which does not hold the blobs' bytes still
+	blobs *lru.Cache[string, struct{}] // that were written. Writing one again only takes room
+
 	checksum checksum
 	counts   Counts
 	newest   int64    // the sequence number after which only results are written
@@ -89,6 +96,7 @@ func (e *exporter) writeHeader() error {
 
 func (e *exporter) writeContents() error {
 	e.linked = nil
+	e.blobs.Purge()
 	return inTurn(e.writeKeys, e.writeRecords, e.writeUsage, e.writeFacts, e.writeJoins)
 }
 
@@ -99,7 +107,7 @@ func (e *exporter) writeSpaces() error {
 	}
 	spaces, err := e.db.Spaces(e.ctx)
 	for i := 0; i < len(spaces) && err == nil; i++ {
-		e.db = e.db.In(spaces[i].ID)
+		e.db, e.live = e.db.In(spaces[i].ID), e.live.In(spaces[i].ID)
 		err = inTurn(func() error { return e.write(line{Space: spaces[i]}) }, e.writeContents)
 	}
 	return err
@@ -184,6 +192,9 @@ func (e *exporter) writeJoins() error {
 
 // writeFact also writes the results that came after the start.
 func (e *exporter) writeFact(f rules.Fact) error {
+	if kept, err := e.writeBlobs(f); !kept {
+		return err
+	}
 	l := line{Fact: &f}
 	if f.HasPastAttempts {
 		t := e.db.Begin(e.ctx)

@@ -23,6 +23,8 @@ type line struct {
 	Act       *protocol.Act    `json:"act,omitzero"`
 	Usage     *exportedSum     `json:"usage,omitzero"`
 	Piece     *exportedPiece   `json:"stream,omitzero"`
+	Blob      *rules.Blob      `json:"blob,omitzero"`
+	Bytes     []byte           `json:"bytes,omitzero"` // the next of that blob
 	// Space holds all the lines after it, up to the next. Those before the first are the default space's.
 	Space *rules.Space `json:"space,omitzero"`
 	// Attempts go with a fact.
@@ -50,6 +52,7 @@ type Counts struct {
 	Facts   int `json:"facts"`
 	Limits  int `json:"limits,omitzero"`
 	Spaces  int `json:"spaces,omitzero"`
+	Blobs   int `json:"blobs,omitzero"`
 }
 
 func (c *Counts) add(l line) {
@@ -62,6 +65,8 @@ func (c *Counts) add(l line) {
 		c.Limits++
 	case l.Space != nil:
 		c.Spaces++
+	case l.Blob != nil:
+		c.Blobs++
 	case l.Claw != nil:
 		c.Claws++
 	case l.Fact != nil:

@@ -26,6 +26,7 @@ const (
 // Import reads an export into a bus that has no facts or claws. If it is cut short, running it again goes on from there.
 func Import(ctx context.Context, admin bus.Admin, r io.Reader) (Counts, error) {
 	in := importer{db: admin.Records(), ctx: ctx, space: new(rules.Space)}
+	defer func() { _ = in.endBlob(io.ErrUnexpectedEOF) }() // one is left only after another error
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, longestLine)
 	number := 0
@@ -60,6 +61,7 @@ type importer struct {
 	counts   Counts
 	checksum checksum
 	lastLine []byte
+	incoming *incoming
 
 	pending []line // they share a commit
 	writes  int    // at most, for those pending
@@ -82,6 +84,8 @@ func (in *importer) take(text []byte) error {
 		return err
 	case l.Start != nil:
 		return in.start()
+	case l.Blob != nil || l.Bytes != nil || in.incoming != nil:
+		return in.takeBlob(l)
 	case l.End != nil && *l.End != in.counts:
 		return fmt.Errorf("the export says that it holds %+v, and it held %+v; lines were added or lost", *l.End, in.counts)
 	case l.End != nil:
@@ -151,7 +155,7 @@ func checkLine(l line) (writes int, err error) {
 		if err := l.Fact.CheckImported(); err != nil {
 			return 0, err
 		}
-		return 10 + 2*len(l.Fact.After), nil
+		return 10 + 2*len(l.Fact.After) + len(l.Fact.Attachments()), nil
 	}
 	return 0, errors.New("this is not a key, schema, limit, claw, fact or other record of factbus")
 }

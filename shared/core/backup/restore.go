@@ -28,6 +28,9 @@ func restore(t *records.Tx, l line) error {
 	case l.Claw != nil && t.Claw(l.Claw.ID) == nil:
 		t.Register(new(*l.Claw))
 	case l.Fact != nil && t.Head(l.Fact.ID) == nil:
+		if err := checkBlobs(t, l.Fact); err != nil {
+			return err
+		}
 		restoreFact(t, rules.Fact{Head: new(*l.Fact.Head), Body: l.Fact.Body, Votes: l.Fact.Votes}, l.Attempts)
 	}
 	return nil

@@ -24,6 +24,7 @@ import (
 // Config says how a bus is put together. Store and Policy are required.
 type Config struct {
 	Store   store.Store
+	Blobs   store.Blobs // nil for a process that touches no file's bytes
 	Policy  rules.Policy
 	Sockets Sockets // nil for a process that serves none and counts none
 
@@ -104,7 +105,7 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 	var err error
 	b.db, err = records.Open(ctx, records.Config{
 		Store: config.Store, Now: config.Now, Log: b.log, KeepClaws: config.Policy.KeepClaws, DownAfter: config.DownAfter, Moved: b.observe,
-		StartAhead: config.StartAhead,
+		StartAhead: config.StartAhead, Blobs: config.Blobs,
 	})
 	b.space = &space{records: b.db}
 	if b.spaces.Store("", b.space); err == nil && config.Restarted {

@@ -1,6 +1,7 @@
 package bus
 
 import (
+	"slices"
 	"time"
 
 	"factbus/shared/core/rules"
@@ -17,6 +18,21 @@ func (t *tx) checkRoomToPublish(d rules.Draft) error {
 		return diskFull("it takes no new work")
 	}
 	return nil
+}
+
+// checkRoomToUpload lets no file take the room that is kept for running work, and none at all the last of it.
+func (t *tx) checkRoomToUpload(blobs store.Blobs, r protocol.UploadRequest) error {
+	switch after := blobs.RoomAfter(r.Size); {
+	case after == store.Ample, after == store.Low && slices.ContainsFunc(t.tasks, t.isRunning):
+		return nil
+	case t.Store.Room() >= store.Low && !slices.ContainsFunc(t.tasks, t.isRunning):
+		return diskFull("it takes no new work")
+	}
+	return noRoomFor(r.Size)
+}
+
+func noRoomFor(size int64) error {
+	return refusal.New(refusal.TooLarge, "the disk of the bus's data folder is too full for a file of %d bytes; its operator must free some space", size)
 }
 
 var errNoRoomToStart = diskFull("it starts no more work")

@@ -97,6 +97,7 @@ func draftKeys(d rules.Draft, id string) []store.Key {
 	if d.ParentID != "" {
 		needed = append(needed, records.Heads.Key(d.ParentID), records.Bodies.Key(d.ParentID))
 	}
+	needed = append(needed, records.BlobKeys(d.Attachments())...)
 	if d.SubjectKey != "" {
 		needed = append(needed, records.Subjects.Key(d.Subject()))
 	}
@@ -119,6 +120,9 @@ func (t *tx) accept(source *rules.Claw, d rules.Draft, id string, isResult bool)
 		if err := t.checkAncestors(a.Parent); err != nil {
 			return rules.Fact{}, err
 		}
+	}
+	if err := t.checkFiles(d); err != nil {
+		return rules.Fact{}, err
 	}
 	inputs, err := t.inputs(d.After)
 	if err != nil {

@@ -54,6 +54,14 @@ func (t *tx) narrow(d rules.Draft, sight rules.Sight, resultOf *rules.Head) (rul
 	}
 	inputs, _ := payload.Inputs(d.Payload)
 	t.Fetch(records.KeysOf(records.Heads, slices.DeleteFunc(inputs, func(id string) bool { return !protocol.IsID(id) }))...)
+	for _, file := range d.Attachments() {
+		if t.Blob(file.BlobID).IsOpenTo(t.key.ID) {
+			continue
+		}
+		if h := t.Head(file.FactID); h == nil || !sight.Sees(h, t.Head) {
+			return d, rules.NoSuchBlob(refusal.Invalid, file.BlobID)
+		}
+	}
 	return sight.NarrowDraft(d, resultOf, t.Head)
 }
 

@@ -104,9 +104,17 @@ func (t *tx) unchanged(earlier []*rules.Head) (current []*rules.Head) {
 	return current
 }
 
-// remove deletes up to removedAtOnce ended facts in one commit, less any that have changed since they were read.
+// remove deletes up to removedAtOnce ended facts, less any that have changed since they were read.
 func (b *Bus) remove(ctx context.Context, lot []*rules.Head) error {
 	if len(lot) == 0 {
+		return nil
+	}
+	if i := slices.IndexFunc(lot, func(h *rules.Head) bool { return h.HasFiles }); i >= 0 && len(lot) > 1 { // its blobs may fill a commit
+		for _, part := range [][]*rules.Head{lot[:i], lot[i : i+1], lot[i+1:]} {
+			if err := b.remove(ctx, part); err != nil {
+				return err
+			}
+		}
 		return nil
 	}
 	for _, h := range lot {

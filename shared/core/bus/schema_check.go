@@ -41,6 +41,9 @@ func (t *tx) checkSchema(source *rules.Claw, d rules.Draft) error {
 		}
 		return err
 	}
+	if d.PayloadFile != nil { // readers rely on the schema, and the bus does not read a file to check it
+		return refusal.New(refusal.TooLarge, "%s has a schema, so its payload must be JSON of at most 96 KiB; send what is long or binary among its files", d.Type)
+	}
 	faults, err := s.compiled.Faults(d.Payload)
 	if len(faults) == 0 {
 		return err

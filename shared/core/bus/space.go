@@ -44,7 +44,8 @@ func (b *Bus) purgeDeletedSpaces(ctx context.Context) error {
 	deleted, err := b.db.DeletedSpaces(ctx)
 	return errors.Join(err, records.Each(deleted, func(w records.Woken) error {
 		db := b.in(w.Space).db
-		if err := db.Purge(ctx); err != nil || !w.Overdue {
+		awaited, err := db.PurgeBlobs(ctx)
+		if err := errors.Join(err, db.Purge(ctx)); err != nil || !w.Overdue || awaited {
 			return err
 		}
 		b.spaces.Delete(w.Space)

@@ -66,6 +66,9 @@ func (b *Bus) review(ctx context.Context, key store.Key) error {
 	if id, ok := records.Isolations.ID(key); ok {
 		return b.db.ReviewIsolation(ctx, id)
 	}
+	if id, ok := records.Blobs.ID(key); ok {
+		return b.db.ReviewBlob(ctx, id)
+	}
 	if _, ok := records.Acts.ID(key); ok { // it has been kept long enough
 		return b.db.Store.Commit(ctx, store.Write{Key: key, Expect: store.AnyVersion})
 	}

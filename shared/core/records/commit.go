@@ -96,7 +96,7 @@ func (t *Tx) Commit() error {
 	case t.Err != nil:
 		return t.Err
 	case len(rest) > store.MaxWrites:
-		return refusal.New(refusal.TooLarge, "this would change %d records at once, and the limit is %d; send fewer result_facts, or fewer in their after lists",
+		return refusal.New(refusal.TooLarge, "this would change %d records at once, and the limit is %d; send fewer result_facts or files, or fewer in their after lists",
 			len(rest), store.MaxWrites)
 	case len(early)+len(rest) <= store.MaxWrites:
 		rest = append(rest, early...)

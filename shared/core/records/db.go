@@ -16,9 +16,10 @@ import (
 	"factbus/shared/store"
 )
 
-// Config says how records are kept. All but Moved are required.
+// Config says how records are kept. All but Moved and Blobs are required.
 type Config struct {
 	Store store.Store
+	Blobs store.Blobs
 	Now   func() time.Time
 	Log   *slog.Logger
 	// KeepClaws is how long a silent claw is kept, and DownAfter how long may pass between two calls of NoteRunning.

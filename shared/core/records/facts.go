@@ -189,6 +189,7 @@ func (t *Tx) Insert(f rules.Fact) {
 	c := t.cells[Heads.Key(f.ID)]
 	c.value, c.read, c.saved = f.Head, noHead, noHead
 	t.OpenType(f.Type)
+	t.eachBlob(f.Body, func(b *rules.Blob) { b.Facts++ })
 	t.SaveHead(f.Head)
 	t.NoteSubtask(f.Head)
 }
@@ -204,6 +205,9 @@ func partsOf(h *rules.Head) []store.Key {
 
 // RemoveFact stages the deletion of a fact that has no links.
 func (t *Tx) RemoveFact(h *rules.Head) {
+	if h.HasFiles {
+		t.eachBlob(Load[rules.Body](t, Bodies.Key(h.ID)), func(b *rules.Blob) { b.Forget(t.Now) })
+	}
 	for _, key := range append(partsOf(h), Heads.Key(h.ID)) {
 		t.Remove(key)
 	}

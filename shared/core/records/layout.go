@@ -29,6 +29,7 @@ const (
 	Limits   Family = "limit/"    // rules.Limit, by capability
 	Pieces   Family = "piece/"    // []protocol.Chunk, under a fact and its place in that fact's stream
 	Sums     Family = "usage/"    // protocol.DailyUsage, under its row and a shard
+	Blobs    Family = "blob/"     // rules.Blob
 	// A record has one place in each index. So these, which hold nothing, give their owner a place under each of several words.
 	queueWords Family = "word/"      // a queue, by its capabilities and tags
 	offerings  Family = "offering/"  // a live claw, by its capabilities

@@ -42,6 +42,7 @@ func (d Draft) Accept(a Acceptance) (Fact, error) {
 		}
 	}
 	f.Derive()
+	f.pointToWhole()
 	f.seal(a.Secret)
 	return f, nil
 }

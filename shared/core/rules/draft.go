@@ -62,6 +62,8 @@ func CheckDraft(d protocol.Draft, source string, key *Key) (Draft, error) {
 		checkWord("group", d.Group),
 		checkRange("budget_tokens", &d.BudgetTokens, 0, protocol.MaxUsage),
 		checkRange("max_depth", d.MaxDepth, 0, protocol.MaxDepth),
+		checkFiles(d.Files, d.PayloadFile),
+		checkRoom(d),
 	)
 }
 
@@ -112,13 +114,22 @@ func (d Draft) CheckRepeat(first Fact, sent []byte) error {
 	if d.SaysTheSame(first) {
 		return nil
 	}
-	return refusal.New(refusal.Conflict, "idempotency_key %q belongs to fact %s, which has another fact_type or payload; use a new key for new work",
+	return refusal.New(refusal.Conflict, "idempotency_key %q belongs to fact %s, which has another fact_type or payload, or other files; use a new key for new work",
 		d.IdempotencyKey, first.ID)
 }
 
-// SaysTheSame reports whether the draft has the type and the payload of a fact.
+// SaysTheSame reports whether the draft has the type, the payload and the files of a fact.
 func (d Draft) SaysTheSame(f Fact) bool {
-	return d.Type == f.Type && slices.Equal(canon.Exact.Append(nil, d.Payload), canon.Exact.Append(nil, f.Payload))
+	ours, theirs := d.Payload, f.Payload
+	if d.PayloadFile != nil {
+		ours, theirs = payload.Without(ours, protocol.WholeField), payload.Without(theirs, protocol.WholeField)
+	}
+	return d.Type == f.Type && sameFiles(d.Attachments(), f.Attachments()) && slices.Equal(canon.Exact.Append(nil, ours), canon.Exact.Append(nil, theirs))
+}
+
+// Attachments lists the draft's files, and its payload's.
+func (d Draft) Attachments() []protocol.File {
+	return protocol.AllFiles(d.Files, d.PayloadFile)
 }
 
 // Subject stands for the draft's type and subject_key, and is "" if it has none.
@@ -141,6 +152,7 @@ func (d Draft) LikelyQueue() string {
 
 // parts sorts what the publisher chose into a head and a body.
 func (d Draft) parts(id string) (*Head, *Body) {
+	files, payloadFile := filesOf("", d.Files, d.PayloadFile)
 	return &Head{
 			ID:          id,
 			Type:        d.Type,
@@ -156,6 +168,8 @@ func (d Draft) parts(id string) (*Head, *Body) {
 			Group:       d.Group,
 		}, &Body{
 			Payload:        d.Payload,
+			Files:          files,
+			PayloadFile:    payloadFile,
 			Tags:           d.DomainTags,
 			Capabilities:   d.NeedCapabilities,
 			Confidence:     d.Confidence,

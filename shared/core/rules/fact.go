@@ -33,6 +33,9 @@ type Body struct {
 	KeyName        string        `cbor:"30,keyasint,omitempty" json:"key_name,omitzero"` // of its publisher
 	// Narrow says that a narrow key chose its type and tags. Those then interest nobody, or it could give work to any claw.
 	Narrow bool `cbor:"31,keyasint,omitempty" json:"narrow,omitzero"`
+
+	Files       []protocol.File `cbor:"40,keyasint,omitempty" json:"files,omitempty"`
+	PayloadFile *protocol.File  `cbor:"41,keyasint,omitempty" json:"payload_file,omitzero"`
 }
 
 // Head is all of a fact that changes, and all that the rules of work need.
@@ -60,6 +63,7 @@ type Head struct {
 	Depth     int      `cbor:"44,keyasint,omitempty" json:"-"`
 	About     string   `cbor:"45,keyasint,omitempty" json:"-"` // its subject_key
 	OpenEnded bool     `cbor:"40,keyasint,omitempty" json:"-"` // it waits for a week, whatever TTL says
+	HasFiles  bool     `cbor:"130,keyasint,omitempty" json:"-"`
 
 	State   protocol.State `cbor:"15,keyasint" json:"state"`
 	Since   Time           `cbor:"16,keyasint" json:"since_us"` // when it entered that state
@@ -190,6 +194,7 @@ func (h *Head) Follows(other *Head) bool { return h.Sequence > other.Sequence }
 
 // Derive works out the parts of the head that follow from the rest of the fact.
 func (f Fact) Derive() {
+	f.HasFiles = len(f.Files) > 0 || f.PayloadFile != nil
 	f.QueueID, f.Subject, f.OpenEnded = f.Queue().Shared().ID(), subjectOf(f.Type, f.SubjectKey), f.isOpenEnded()
 	if f.Mode == protocol.Exclusive {
 		f.Needs, f.Depth, f.About = f.Capabilities, len(f.Chain), f.SubjectKey

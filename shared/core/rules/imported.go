@@ -58,6 +58,7 @@ func (f *Fact) CheckImported() (err error) {
 		checkAtLeast("sequence_number", new(float64(f.Sequence)), 1),
 		checkAtLeast("since_us", new(float64(f.Since)), 1),
 		checkRange("results", &f.Results, 0, protocol.MaxResults),
+		checkFiles(f.Files, f.PayloadFile),
 	)
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"slices"
 
+	"factbus/shared/payload"
 	"factbus/shared/protocol"
 )
 
@@ -59,6 +60,7 @@ func (f Fact) Show(clock Clock) *protocol.Fact {
 		Contradictions:      f.Against,
 		Version:             f.Version,
 	}
+	shown.Files, shown.PayloadFile = filesOf(f.ID, f.Files, f.PayloadFile)
 	if claw := f.ClaimedBy(); claw != "" {
 		shown.ClaimedBy = &claw
 	}
@@ -97,5 +99,6 @@ func (f Fact) ShownSize() int {
 		words += len(word) + 2
 	}
 	ids := len(f.Chain) + len(f.After) + len(f.For) + len(f.Against) + f.Results
-	return fixedFields + len(f.Payload) + 2*words + perID*ids + worstEscape*(len(f.LastError)+len(f.Progress))
+	files := protocol.MaxPayloadBytes - payload.Room(f.Attachments())
+	return fixedFields + files + len(f.Payload) + 2*words + perID*ids + worstEscape*(len(f.LastError)+len(f.Progress))
 }

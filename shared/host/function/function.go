@@ -11,11 +11,13 @@ import (
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
+	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"factbus/shared/core/bus"
 	"factbus/shared/core/rules"
 	"factbus/shared/host/gateway"
 	"factbus/shared/host/settings"
+	"factbus/shared/store"
 	"factbus/shared/store/dynamostore"
 )
 
@@ -41,10 +43,20 @@ type home struct {
 	table   *dynamostore.Store
 }
 
+// An Option adds what only some functions need, so that the others neither hold nor start its library.
+type Option func(aws.Config, *bus.Config)
+
+// WithBlobs lets a function reach the stack's bucket.
+func WithBlobs[B store.Blobs](open func(account aws.Config, bucket string) B) Option {
+	return func(account aws.Config, config *bus.Config) { config.Blobs = open(account, bucketName()) }
+}
+
+func bucketName() string { return os.Getenv("FACTBUS_BUCKET") }
+
 // mustOpen ends the process if it fails, and Lambda starts another for the next call.
-func mustOpen() *home {
+func mustOpen(options ...Option) *home {
 	slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, nil)))
-	h, err := open(context.Background())
+	h, err := open(context.Background(), options)
 	if err != nil {
 		slog.Error("the function could not start", "error", err)
 		os.Exit(1)
@@ -52,7 +64,7 @@ func mustOpen() *home {
 	return h
 }
 
-func open(ctx context.Context) (*home, error) {
+func open(ctx context.Context, options []Option) (*home, error) {
 	policy, err := settings.PolicyFromEnvironment()
 	if err != nil {
 		return nil, err
@@ -64,9 +76,13 @@ func open(ctx context.Context) (*home, error) {
 	account := accountFromEnvironment()
 	table := dynamostore.New(account, os.Getenv("FACTBUS_DYNAMODB"), shards)
 	h := &home{policy: policy, table: table, sockets: gateway.New(account, os.Getenv("FACTBUS_SOCKETS_URL"), table)}
-	h.bus, err = bus.Open(ctx, bus.Config{
+	config := bus.Config{
 		Store: table, Policy: policy, Sockets: h.sockets, DownAfter: downAfter, StartAhead: startAhead, SeenEvery: seenEvery, PollEvery: pollEvery,
-	})
+	}
+	for _, option := range options {
+		option(account, &config)
+	}
+	h.bus, err = bus.Open(ctx, config)
 	return h, err
 }
 

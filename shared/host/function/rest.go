@@ -21,13 +21,13 @@ import (
 const largestText = 2 << 20
 
 // Serve answers those of rest.Routes that name the function.
-func Serve(name string) {
-	ServeRoutes(name, func(*bus.Bus) []rest.Route { return rest.Routes() })
+func Serve(name string, options ...Option) {
+	ServeRoutes(name, func(*bus.Bus) []rest.Route { return rest.Routes() }, options...)
 }
 
 // ServeRoutes is Serve for routes that another package declares.
-func ServeRoutes(name string, declare func(*bus.Bus) []rest.Route) {
-	b := mustOpen().bus
+func ServeRoutes(name string, declare func(*bus.Bus) []rest.Route, options ...Option) {
+	b := mustOpen(options...).bus
 	routes := slices.DeleteFunc(declare(b), func(route rest.Route) bool { return route.Function != name })
 	patterns := make([]string, len(routes))
 	for i, route := range routes {

@@ -9,12 +9,12 @@ import (
 )
 
 // Sweeper looks at the deadlines that are due, and meanwhile removes what is old. The next call goes on where one runs out of time.
-func Sweeper() {
-	h := mustOpen()
+func Sweeper(options ...Option) {
+	h := mustOpen(options...)
 	agreed := false
 	start(func(ctx context.Context, _ struct{}) (struct{}, error) {
-		if !agreed { // so that a tool which opens the table, such as an export, scans as many shards as the stack writes
-			if err := h.table.AgreeShards(ctx); err != nil {
+		if !agreed { // so that a tool which opens the table, such as an export, scans as many shards as the stack writes, and finds its files
+			if err := errors.Join(h.table.AgreeShards(ctx), h.table.NoteBucket(ctx, bucketName())); err != nil {
 				return struct{}{}, err
 			}
 			agreed = true

@@ -77,6 +77,7 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 	lag := s.store.Traits().IndexLag
 	s.bus, err = bus.Open(ctx, bus.Config{
 		Store:        s.store.Store,
+		Blobs:        s.store.Blobs,
 		Policy:       config.Policy,
 		Sockets:      &s.hub,
 		Meter:        s.meter,

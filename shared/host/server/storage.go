@@ -4,10 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 
 	"factbus/shared/store"
+	"factbus/shared/store/blobbucket"
+	"factbus/shared/store/blobfolder"
 	"factbus/shared/store/dynamostore"
 	"factbus/shared/store/pebblestore"
 )
@@ -16,7 +20,8 @@ import (
 type Storage struct {
 	Dir    string
 	Table  string
-	Shards int // raises the number of the table's index shards
+	Bucket string // in S3, for the table's files. The table remembers it
+	Shards int    // raises the number of the table's index shards
 	// MustExist keeps a mistyped name from being taken for an empty bus.
 	MustExist bool
 }
@@ -31,6 +36,7 @@ func (s Storage) String() string {
 // OpenStore is a store that must be closed.
 type OpenStore struct {
 	store.Store
+	Blobs  store.Blobs
 	Failed <-chan struct{} // closes if the store can no longer be used
 	Close  func() error
 }
@@ -45,16 +51,20 @@ func (s Storage) Open(ctx context.Context) (*OpenStore, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &OpenStore{Store: embedded, Failed: embedded.Failed(), Close: embedded.Close}, nil
+		files, err := blobfolder.Open(filepath.Join(s.Dir, "files")) // under the store's lock
+		if err != nil {
+			return nil, errors.Join(err, embedded.Close())
+		}
+		return &OpenStore{Store: embedded, Blobs: files, Failed: embedded.Failed(), Close: embedded.Close}, nil
 	}
-	aws, err := config.LoadDefaultConfig(ctx)
+	account, err := config.LoadDefaultConfig(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if aws.Region == "" {
+	if account.Region == "" {
 		return nil, errors.New("DynamoDB needs a region; set AWS_REGION, or AWS_PROFILE to a profile that has one")
 	}
-	table := dynamostore.New(aws, s.Table, s.Shards)
+	table := dynamostore.New(account, s.Table, s.Shards)
 	prepare := table.EnsureTable
 	if s.MustExist {
 		prepare = table.CheckTable
@@ -62,5 +72,25 @@ func (s Storage) Open(ctx context.Context) (*OpenStore, error) {
 	if err := prepare(ctx); err != nil {
 		return nil, err
 	}
-	return &OpenStore{Store: table, Close: func() error { return nil }}, table.AgreeShards(ctx)
+	if err := table.AgreeShards(ctx); err != nil {
+		return nil, err
+	}
+	files, err := s.openBucket(ctx, account, table)
+	return &OpenStore{Store: table, Blobs: files, Close: func() error { return nil }}, err
+}
+
+// openBucket returns nil for a table that has never been given one.
+func (s Storage) openBucket(ctx context.Context, account aws.Config, table *dynamostore.Store) (store.Blobs, error) {
+	if s.Bucket == "" {
+		noted, err := table.Bucket(ctx)
+		if noted == "" {
+			return nil, err
+		}
+		return blobbucket.New(account, noted), nil
+	}
+	bucket := blobbucket.New(account, s.Bucket)
+	if err := bucket.Check(ctx); err != nil {
+		return nil, err
+	}
+	return bucket, table.NoteBucket(ctx, s.Bucket)
 }

@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	largestReserve  = 256 << 20
 	leastFree       = 2 * uint64(len(zeroes)) // for the log to grow
 	measureEvery    = 100 * time.Millisecond
 	measureEachSize = 256 << 10
@@ -58,13 +57,7 @@ func (d *disk) usageAfter(size int) vfs.DiskUsage {
 // Room implements store.Store.
 func (s *Store) Room() store.Room {
 	usage := s.disk.usageAfter(0)
-	switch reserve := min(largestReserve, usage.TotalBytes/4); {
-	case usage.AvailBytes < reserve/2:
-		return store.Scarce
-	case usage.AvailBytes < reserve:
-		return store.Low
-	}
-	return store.Ample
+	return store.RoomOf(usage.AvailBytes, usage.TotalBytes)
 }
 
 // checkRoom refuses writes that might not fit. It never refuses a delete.

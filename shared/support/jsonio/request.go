@@ -15,6 +15,7 @@ var requestOptions = json.JoinOptions(options, json.WithUnmarshalers(json.JoinUn
 	atMost[protocol.Draft](protocol.MaxResults),
 	atMost[protocol.BatchItem](protocol.MaxBatch),
 	atMost[protocol.Chunk](protocol.MaxAppendBytes/protocol.Chunk{}.Size()),
+	atMost[protocol.File](protocol.MaxFiles),
 	atMost[string](protocol.MaxListItems),
 	atMost[int](protocol.MaxListItems),
 	atMost[protocol.JSON](protocol.MaxListItems),

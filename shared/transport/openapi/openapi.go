@@ -74,12 +74,17 @@ func operation(route rest.Route, method, path string, named schemas) object {
 	if route.In != nil {
 		op["requestBody"] = object{"required": !route.InIsOptional, "content": named.content(route.In)}
 	}
+	if route.TakesBytes {
+		op["requestBody"] = object{"required": true, "content": bytesContent}
+	}
 	return op
 }
 
+var bytesContent = object{protocol.BinaryType: object{}}
+
 func tag(firstWord string) string {
 	switch firstWord {
-	case "facts", "claims", "batch":
+	case "facts", "claims", "batch", "blobs":
 		return "facts"
 	case "claws", "capabilities":
 		return "claws"
@@ -94,6 +99,9 @@ func parameters(path string, query []rest.Parameter) (all []object) {
 		all = append(all, object{"name": "id", "in": "path", "required": true, "schema": object{"type": "string"},
 			"description": "The id of what the path names; for a schema, the fact type; for a capability, its name"})
 	}
+	if strings.Contains(path, "{blob}") {
+		all = append(all, object{"name": "blob", "in": "path", "required": true, "schema": object{"type": "string"}, "description": "The file's blob_id"})
+	}
 	for _, p := range query {
 		all = append(all, object{"name": p.Name, "in": "query", "description": p.Description, "schema": object{"type": p.Type}})
 	}
@@ -106,6 +114,9 @@ func responses(shape rest.Shape, named schemas) object {
 		response := object{"description": http.StatusText(status)}
 		if shape.Out != nil && status != http.StatusNoContent {
 			response["content"] = named.content(shape.Out)
+		}
+		if shape.GivesBytes && status == http.StatusOK {
+			response["content"] = bytesContent
 		}
 		if slices.Contains(shape.Parameters, rest.Cursor) {
 			response["headers"] = object{"Link": object{"description": `Leads to the next page, with rel="next"`, "schema": object{"type": "string"}}}

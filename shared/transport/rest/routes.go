@@ -21,7 +21,7 @@ type Route struct {
 
 // Routes declares every REST route.
 func Routes() []Route {
-	return append(writes(), []Route{
+	return append(append(writes(), fileRoutes()...), []Route{
 		{"POST /batch", "batch", "Run up to 100 writes on facts", batch()},
 		{"POST /claims/next", "next", "Claim the most urgent fact that matches", next},
 		{"GET /facts", "query", "List facts, newest first", list(asBasicReporter, report.Basic.Query)},

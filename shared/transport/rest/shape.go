@@ -1,13 +1,18 @@
 package rest
 
-import "reflect"
+import (
+	"net/http"
+	"reflect"
+)
 
 // Shape says what an endpoint takes and gives. The API reference is made from it.
 type Shape struct {
 	In, Out      reflect.Type // of the bodies; nil for none
 	InIsOptional bool
-	Parameters   []Parameter
-	AlsoStatus   int // a success other than 200
+	// TakesBytes and GivesBytes say that a body is a file, and not JSON.
+	TakesBytes, GivesBytes bool
+	Parameters             []Parameter
+	AlsoStatus             int // a success other than 200
 }
 
 // Parameter is one value of the query string.
@@ -35,4 +40,14 @@ func (e Endpoint) orStatus(status int) Endpoint {
 func (e Endpoint) mayTake(body reflect.Type) Endpoint {
 	e.In, e.InIsOptional = body, true
 	return e
+}
+
+func (e Endpoint) takingBytes() Endpoint {
+	e.TakesBytes = true
+	return e
+}
+
+func (e Endpoint) givingBytes() Endpoint {
+	e.GivesBytes = true
+	return e.orStatus(http.StatusTemporaryRedirect)
 }

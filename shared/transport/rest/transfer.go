@@ -15,6 +15,10 @@ const (
 	// A client must send or take each step of a body within longestStep. A body of one step needs no share of the budget.
 	step        = 64 << 10
 	longestStep = 15 * time.Second
+
+	// A file is never in memory whole, so it needs no share either.
+	bulkStep        = 1 << 20
+	longestBulkStep = time.Minute
 )
 
 // A transfer is a request's body and its answer, held to a pace and to the budget.
@@ -31,6 +35,7 @@ type transfer struct {
 	received int
 	stepEnd  int
 	finished bool // the body has been read to its end
+	bulk     bool // the body is a file
 
 	reading, writing atomic.Bool
 }
@@ -71,7 +76,10 @@ func (t *transfer) Read(into []byte) (int, error) {
 }
 
 func (t *transfer) nextStep() error {
+	size, longest := step, longestStep
 	switch {
+	case t.bulk:
+		size, longest = bulkStep, longestBulkStep
 	case t.share > 0:
 		t.budget.hold(t, t.share)
 	case t.received > 0:
@@ -79,8 +87,8 @@ func (t *transfer) nextStep() error {
 			return err
 		}
 	}
-	t.stepEnd = t.received + step
-	_ = t.connection.SetReadDeadline(time.Now().Add(longestStep)) // net/http lifts it at the body's end
+	t.stepEnd = t.received + size
+	_ = t.connection.SetReadDeadline(time.Now().Add(longest)) // net/http lifts it at the body's end
 	return nil
 }
 
