@@ -44,6 +44,14 @@ func TestACommandsOutputComesAsItIsMade(t *testing.T) {
 	same(t, plain.Stdout.String()+plain.Stderr.String(), want)
 }
 
+func TestPastTheLimitOfAStreamTheResultStillComesWhole(t *testing.T) {
+	u := newUser(t)
+	u.script("job", "seq 1300000")
+	asking := u.run("ask", "--stream", "job", "x")
+	says(t, asking.Stderr.String(), "at its limit of 8 MiB")
+	same(t, asking.Stdout.String() == u.Output("seq", "1300000")+"\n", true)
+}
+
 func TestAStreamNeverReadsAsOneAnswerWhenItIsTwo(t *testing.T) {
 	u := newUser(t)
 	u.script("job", `read -r how; eval "$how"`)
@@ -60,14 +68,16 @@ func TestAStreamNeverReadsAsOneAnswerWhenItIsTwo(t *testing.T) {
 
 func TestAModelStreamsItsAnswerAndNotItsReasoning(t *testing.T) {
 	u := newUser(t)
-	more := make(chan string)
+	replies := make(chan chan string, 1)
 	u.Worker("-c", "job", "--model", "m", "--chat", outside.Model(t, func(c outside.Conversation) outside.Reply {
 		if strings.Contains(c.User, "unopened") {
 			return outside.Reply{Text: "secret\n</think>\n42"}
 		}
-		return outside.Reply{Text: "<th", More: more}
+		return outside.Reply{Text: "<th", More: <-replies}
 	}))
 	ask := func(pieces ...string) {
+		more := make(chan string)
+		replies <- more
 		asking := u.Start("factbus", "ask", "--stream", "job", "x")
 		for _, piece := range pieces {
 			more <- piece
@@ -81,7 +91,6 @@ func TestAModelStreamsItsAnswerAndNotItsReasoning(t *testing.T) {
 	ask("ink>secret</thi", "nk>\n\nThe")
 
 	same(t, u.output("ask", "job", "unopened"), "42")
-	more = make(chan string)
 	ask("ought of a secret", "\n</think>\nThe")
 }
 

@@ -40,7 +40,7 @@ func spendFrom(path string, task *worker.Task) error {
 	} else if err != nil {
 		return err
 	}
-	defer os.Remove(path)
+	defer os.RemoveAll(path)
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, 4<<20))
 	for reports := jsontext.NewDecoder(bytes.NewReader(text)); err == nil; {

@@ -16,7 +16,8 @@ func (g Guest) Stream(ctx context.Context, id string, from int, waitSeconds floa
 	if _, err := g.Settled(ctx, id); err != nil {
 		return page, err
 	}
-	err := g.bus.wait(ctx, waitSeconds, &waiter{fact: id}, func() (done bool, err error) {
+	w := &waiter{fact: id, lookAgainIn: g.bus.config.PollEvery / 5} // where no feed wakes it, since somebody is watching
+	err := g.bus.wait(ctx, waitSeconds, w, func() (done bool, err error) {
 		page, err = transact(ctx, g.bus, func(t *tx) (protocol.StreamPage, error) { return t.streamPage(id, from) })
 		return page.Next > from || page.Ended, err
 	})
