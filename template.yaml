@@ -261,6 +261,8 @@ Resources:
         LimitsKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/limits"}}
         Usage: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/usage"}}
         UsageKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/usage"}}
+        Schedules: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/schedules"}}
+        SchedulesKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/schedules"}}
         Capabilities: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/capabilities"}}
         CapabilitiesKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/capabilities"}}
         Capability: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/capabilities/{id}"}}

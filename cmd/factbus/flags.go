@@ -97,6 +97,13 @@ func addGroupFlag(flags *pflag.FlagSet, group *string) {
 
 // addDraftFlags adds what both ask and publish may set on a fact.
 func addDraftFlags(flags *pflag.FlagSet, d *protocol.Draft) {
+	addTaskFlags(flags, d)
+	flags.StringVar(&d.ParentID, "parent", "", "the parent fact's `id` (default: the task of the worker that runs this command)")
+	flags.StringSliceVar(&d.After, "after", nil, "hold it until the facts with these `ids` are resolved")
+}
+
+// addTaskFlags adds those that name no other fact.
+func addTaskFlags(flags *pflag.FlagSet, d *protocol.Draft) {
 	optional(flags, &d.Priority, "priority", "the `priority`, from 0, the most urgent, to 7 (default 3)", strconv.Atoi)
 	optional(flags, &d.TTLSeconds, "ttl", "the `duration` for which it may wait unclaimed (default 7d for a request or a task that needs a capability, else 5m)", parseSeconds)
 	optional(flags, &d.MaxAttempts, "attempts", "the `number` of failures after which it is dead (default 3)", strconv.Atoi)
@@ -104,6 +111,4 @@ func addDraftFlags(flags *pflag.FlagSet, d *protocol.Draft) {
 	flags.StringSliceVar(&d.DomainTags, "domain", nil, "domain `tags`")
 	addGroupFlag(flags, &d.Group)
 	addBudgetFlag(flags, &d.BudgetTokens)
-	flags.StringVar(&d.ParentID, "parent", "", "the parent fact's `id` (default: the task of the worker that runs this command)")
-	flags.StringSliceVar(&d.After, "after", nil, "hold it until the facts with these `ids` are resolved")
 }

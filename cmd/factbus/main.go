@@ -36,6 +36,7 @@ func rootCommand() *cobra.Command {
 		workCommand(),
 		askCommand(),
 		runCommand(),
+		scheduleCommand(),
 		publishCommand(),
 		queryCommand(),
 		getCommand(),

@@ -1,6 +1,10 @@
 // The admin function serves the admin's routes.
 package main
 
-import "factbus/shared/host/function"
+import (
+	_ "time/tzdata" // for schedules
+
+	"factbus/shared/host/function"
+)
 
 func main() { function.Serve("admin") }

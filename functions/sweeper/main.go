@@ -2,6 +2,8 @@
 package main
 
 import (
+	_ "time/tzdata" // for schedules
+
 	"factbus/shared/host/function"
 	"factbus/shared/store/blobbucket"
 )

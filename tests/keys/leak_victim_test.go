@@ -40,6 +40,7 @@ func newVictim(t *testing.T, space string) *victim {
 	task := func(capability, text string) Obj {
 		return With(task(capability, text), Obj{"files": []protocol.File{v.file}})
 	}
+	v.admin.ok(t, "PUT", "/admin/schedules/"+v.capability, Obj{"every_seconds": 86400, "task": Obj{"fact_type": mark}})
 	waiting := v.publish(With(task(v.capability, mark), Obj{"semantic_kind": "observation", "subject_key": "subject", "idempotency_key": v.capability}))
 	held, turn, dead := v.publish(With(task(v.shared, mark), Obj{"stream": true})), v.publish(With(task(v.shared, mark), Obj{"fact_type": v.thread})), v.publish(task(v.shared, mark))
 	v.act("claim", held, nil)
@@ -83,6 +84,11 @@ func (v *victim) state() string {
 			fmt.Fprintln(&state, limit)
 		}
 	}
+	for _, schedule := range v.admin.call(v.t, "GET", "/schedules", nil).Want(v.t, 200).List() {
+		if schedule["name"] == v.capability {
+			fmt.Fprintln(&state, schedule)
+		}
+	}
 	fmt.Fprintln(&state, v.ok(v.t, "GET", "/whoami", nil))
 	return state.String()
 }
@@ -96,7 +102,7 @@ func (v *victim) idsFor(pattern string) []string {
 		}
 	case "claws", "ws":
 		return []string{v.claw}
-	case "schemas", "limits", "capabilities", "a2a", "mcp":
+	case "schemas", "limits", "schedules", "capabilities", "a2a", "mcp":
 		return []string{v.capability}
 	case "blobs":
 		return []string{v.file.BlobID}

@@ -98,6 +98,12 @@ func useEveryRoute(call func(pattern, id string, body any, status int) wire.Obj)
 	call("PUT /schemas/{id}", "task", wire.Obj{"version": "1.0.0", "schema": wire.Obj{"properties": wire.Obj{"n": wire.Obj{"type": "integer"}}}}, 200)
 	call("POST /schemas/{id}/validate", "task", wire.Obj{"payload": wire.Obj{"n": "one"}}, 200)
 	call("PUT /admin/limits/{id}", "review", wire.Obj{"concurrency": 2}, 200)
+	call("PUT /admin/schedules/{id}", "nightly", wire.Obj{"cron": "@daily", "time_zone": "Asia/Tokyo", "task": wire.Obj{"fact_type": "review"}}, 200)
+	for _, verb := range []string{"pause", "resume", "run"} {
+		call("POST /admin/schedules/{id}/"+verb, "nightly", nil, 200)
+	}
+	call("GET /schedules", "", nil, 200)
+	call("DELETE /admin/schedules/{id}", "nightly", nil, 200)
 	key := call("POST /admin/keys", "", wire.Obj{"name": "spare", "space": "acme", "role": "worker", "capabilities": []string{"review"}, "expires_in_seconds": 60}, 200)["key_id"].(string)
 	for path, id := range map[string]string{
 		"/facts": "", "/facts/{id}": fact, "/facts/{id}/tree": fact, "/claws": "", "/claws/{id}": claw, "/claws/{id}/activity": claw,

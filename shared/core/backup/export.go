@@ -136,6 +136,7 @@ func (e *exporter) writeRecords() error {
 	if err == nil {
 		err = inTurn(
 			writeAll(e, records.Limits, func(l *rules.Limit) line { return line{Limit: l} }),
+			writeAll(e, records.Schedules, func(s *rules.Schedule) line { return line{Schedule: s} }),
 			writeAll(e, records.Isolations, func(i *rules.Isolation) line { return line{Isolation: i} }),
 			writeAll(e, records.Acts, func(a *protocol.Act) line { return line{Act: a} }),
 		)

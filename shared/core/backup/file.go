@@ -25,6 +25,7 @@ type line struct {
 	Piece     *exportedPiece   `json:"stream,omitzero"`
 	Blob      *rules.Blob      `json:"blob,omitzero"`
 	Bytes     []byte           `json:"bytes,omitzero"` // the next of that blob
+	Schedule  *rules.Schedule  `json:"schedule,omitzero"`
 	// Space holds all the lines after it, up to the next. Those before the first are the default space's.
 	Space *rules.Space `json:"space,omitzero"`
 	// Attempts go with a fact.

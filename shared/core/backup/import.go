@@ -144,6 +144,8 @@ func checkLine(l line) (writes int, err error) {
 		return 1, l.Usage.check()
 	case l.Piece != nil:
 		return 2, nil // counted double, as a schema is
+	case l.Schedule != nil:
+		return 4, l.Schedule.CheckImported() // as for a schema
 	case l.Limit != nil:
 		return 1, l.Limit.Check()
 	case l.Schema != nil:

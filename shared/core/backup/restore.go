@@ -21,6 +21,8 @@ func restore(t *records.Tx, l line) error {
 		l.Usage.restore(t)
 	case l.Piece != nil:
 		l.Piece.restore(t)
+	case l.Schedule != nil && t.Schedule(l.Schedule.Name) == nil:
+		t.SaveSchedule(l.Schedule)
 	case l.Schema != nil:
 		return t.AddSchema(l.Schema.Type, &l.Schema.SchemaRequest)
 	case l.Limit != nil && len(t.Limits([]string{l.Limit.Capability})) == 0:

@@ -39,6 +39,8 @@ type Config struct {
 	HoldsSockets bool
 	// StartAhead is how long before its turn under a rate a task may be assigned. It must outlast the time between two sweeps.
 	StartAhead time.Duration
+	// FinestSchedule is the shortest interval that the sweeper's pace can keep to; a second if zero.
+	FinestSchedule time.Duration
 	// SeenEvery is how often a claw's signs of life are written down, and so how late it may be found offline.
 	SeenEvery time.Duration
 	// PollEvery is how often a waiting request looks again. Zero suits a process that
@@ -90,6 +92,7 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
+	config.FinestSchedule = cmp.Or(config.FinestSchedule, time.Second)
 	b := &Bus{sockets: cmp.Or(config.Sockets, Sockets(noSockets{})), process: &process{
 		config: config,
 		policy: config.Policy,

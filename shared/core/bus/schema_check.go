@@ -33,11 +33,12 @@ func (rd Reader) Validate(ctx context.Context, factType, version string, r proto
 }
 
 // checkSchema refuses a draft that breaks its schema. The penalty for that stands, and so does all that is staged.
+// A schedule's task has no source to penalise.
 func (t *tx) checkSchema(source *rules.Claw, d rules.Draft) error {
 	s, err := t.schemaFor(d.Type, d.SchemaVersion)
 	if s == nil {
 		if t.policy.Schemas == rules.SchemasWarn && err == nil {
-			t.log.Warn("a fact's type has no schema", "fact_type", d.Type, "claw_id", source.ID)
+			t.log.Warn("a fact's type has no schema", "fact_type", d.Type, "claw_id", d.Source)
 		}
 		return err
 	}

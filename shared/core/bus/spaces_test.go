@@ -58,6 +58,7 @@ func (t team) fill() (waiting string) {
 	ctx, hold := t.w.ctx, protocol.Hold{Credentials: t.Credentials}
 	must(t.PutSchema(ctx, "job", protocol.SchemaRequest{Version: "1.0.0", Schema: protocol.JSON(`{}`)}))
 	must(t.SetLimit(ctx, "job", protocol.LimitRequest{Concurrency: new(5)}))
+	must(t.PutSchedule(ctx, "yearly", protocol.ScheduleRequest{ScheduleSettings: every(365 * day)}))
 	done := t.publish(protocol.Draft{Stream: true, SubjectKey: "subject", DomainTags: []string{"tag"}})
 	t.publish(protocol.Draft{After: []string{done}})
 	for _, end := range []func() error{

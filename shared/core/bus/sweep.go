@@ -63,6 +63,9 @@ func (b *Bus) review(ctx context.Context, key store.Key) error {
 	if capability, ok := records.Limits.ID(key); ok {
 		return b.reviewLimit(ctx, capability)
 	}
+	if name, ok := records.Schedules.ID(key); ok {
+		return b.reviewSchedule(ctx, name)
+	}
 	if id, ok := records.Isolations.ID(key); ok {
 		return b.db.ReviewIsolation(ctx, id)
 	}

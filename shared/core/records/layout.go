@@ -39,6 +39,7 @@ const (
 	Slots      Family = "slots/"     // rules.Slots
 	Isolations Family = "isolation/" // rules.Isolation
 	Acts       Family = "act/"       // protocol.Act
+	Schedules  Family = "schedule/"  // rules.Schedule, by name
 
 	// All spaces share these, and the records that stand alone. They are listed in the default space's indexes.
 	Keys   Family = "key/"   // rules.Key

@@ -78,6 +78,7 @@ func open(ctx context.Context, options []Option) (*home, error) {
 	h := &home{policy: policy, table: table, sockets: gateway.New(account, os.Getenv("FACTBUS_SOCKETS_URL"), table)}
 	config := bus.Config{
 		Store: table, Policy: policy, Sockets: h.sockets, DownAfter: downAfter, StartAhead: startAhead, SeenEvery: seenEvery, PollEvery: pollEvery,
+		FinestSchedule: time.Minute,
 	}
 	for _, option := range options {
 		option(account, &config)

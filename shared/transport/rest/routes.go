@@ -4,6 +4,7 @@ package rest
 
 import (
 	"context"
+	"slices"
 
 	"factbus/shared/core/bus"
 	"factbus/shared/core/report"
@@ -21,7 +22,7 @@ type Route struct {
 
 // Routes declares every REST route.
 func Routes() []Route {
-	return append(append(writes(), fileRoutes()...), []Route{
+	return slices.Concat(writes(), fileRoutes(), scheduleRoutes(), []Route{
 		{"POST /batch", "batch", "Run up to 100 writes on facts", batch()},
 		{"POST /claims/next", "next", "Claim the most urgent fact that matches", next},
 		{"GET /facts", "query", "List facts, newest first", list(asBasicReporter, report.Basic.Query)},
@@ -67,7 +68,7 @@ func Routes() []Route {
 		{"GET /admin/audit", "admin", "List what admins have done, newest first", audit},
 		{"GET /admin/spaces", "admin", "List the spaces, for the bus's admin", plain(AsOwner, bus.Owner.Spaces)},
 		{"DELETE /admin/spaces/{id}", "admin", "Delete a space, with its keys and all its data", withID(AsOwner, bus.Owner.DeleteSpace)},
-	}...)
+	})
 }
 
 // writes is a claw's writes on facts. They can also be sent in a batch, or on a socket.
