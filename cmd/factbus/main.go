@@ -35,6 +35,7 @@ func rootCommand() *cobra.Command {
 		demoCommand(),
 		workCommand(),
 		askCommand(),
+		mapCommand(),
 		runCommand(),
 		scheduleCommand(),
 		publishCommand(),

@@ -24,6 +24,11 @@ func (c *Client) RevokeKey(ctx context.Context, id string) (protocol.Key, error)
 	return call[protocol.Key](ctx, c, http.MethodDelete, "/admin/keys/"+url.PathEscape(id), nil)
 }
 
+// Identity describes the client's own key.
+func (c *Client) Identity(ctx context.Context) (protocol.Identity, error) {
+	return callWithRetry[protocol.Identity](ctx, c, http.MethodGet, "/whoami", nil)
+}
+
 // Spaces lists the spaces. It needs an admin key of the bus itself, as does DeleteSpace.
 func (c *Client) Spaces(ctx context.Context) ([]protocol.Space, error) {
 	return callWithRetry[[]protocol.Space](ctx, c, http.MethodGet, "/admin/spaces", nil)

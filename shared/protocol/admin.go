@@ -15,6 +15,9 @@ const (
 // Roles lists every Role.
 var Roles = []Role{Caller, Worker, Reader, Agent, Admin}
 
+// IsNarrow reports whether a key with the role is for one job.
+func (r Role) IsNarrow() bool { return r == Caller || r == Worker }
+
 // TaskHeader names the task that a request is made for. A worker's key may then read that task's inputs and history.
 const TaskHeader = "Factbus-Task"
 

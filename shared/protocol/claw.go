@@ -47,6 +47,8 @@ type ConnectRequest struct {
 	MaxClaims   *int   `json:"max_concurrent_claims,omitzero"`
 	// Lasting asks for the same claw whenever the same key brings the same name, so a program that restarts need keep no token.
 	Lasting bool `json:"lasting,omitzero"`
+	// SelfPaced lifts the limit on a claw's publishes, which is there to stop a runaway loop. It is for a program that bounds its unfinished tasks itself.
+	SelfPaced bool `json:"self_paced,omitzero"`
 	Filter
 }
 

@@ -30,3 +30,8 @@ func DeriveID(parts ...string) string {
 
 // IDOfKey is the id that a fact with this idempotency key has.
 func IDOfKey(idempotencyKey string) string { return DeriveID("idempotency", idempotencyKey) }
+
+// IDOfNarrowKey is IDOfKey for a fact that a caller's or a worker's key publishes.
+func IDOfNarrowKey(keyID, idempotencyKey string) string {
+	return DeriveID("idempotency of a key", keyID, idempotencyKey)
+}

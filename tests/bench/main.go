@@ -15,9 +15,9 @@ import (
 )
 
 var (
-	only      = flag.String("only", "", "run the sections whose names match: trips, interfaces, spaces, cycles, fanout, unrelated, growth, sockets, routes")
-	onlyRows  = flag.String("rows", "", "in the first six sections, run the rows whose names match, as in 'clients=1 |workers=8$'")
-	onlyPeers = flag.String("peers", "", "in the first five sections, run the columns whose names match, as in 'factbus|jetstream'")
+	only      = flag.String("only", "", "run the sections whose names match: trips, batches, interfaces, spaces, cycles, fanout, unrelated, growth, sockets, routes")
+	onlyRows  = flag.String("rows", "", "in the first seven sections, run the rows whose names match, as in 'clients=1 |workers=8$'")
+	onlyPeers = flag.String("peers", "", "in the first six sections, run the columns whose names match, as in 'factbus|jetstream'")
 	profile   = flag.String("cpuprofile", "", "write a CPU profile of this process, which holds the clients and the Go workers, to this file")
 	duration  = flag.Duration("duration", time.Second, "how long each load runs")
 	rounds    = flag.Int("rounds", 3, "how many times each is run, taking turns; the median counts")
@@ -46,7 +46,7 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"trips", trips}, {"interfaces", interfaces}, {"spaces", spaces}, {"cycles", cycles}, {"fanout", fanOut},
+		{"trips", trips}, {"batches", batches}, {"interfaces", interfaces}, {"spaces", spaces}, {"cycles", cycles}, {"fanout", fanOut},
 		{"unrelated", unrelated}, {"growth", growth}, {"sockets", idleSockets}, {"routes", routes},
 	} {
 		if picks(*only, section.name) {

@@ -72,7 +72,7 @@ func (b *Bus) publish(ctx context.Context, r protocol.PublishRequest) (fact rule
 		if err := t.checkRoomToPublish(draft); err != nil {
 			return none, err
 		}
-		if !counted {
+		if !counted && !source.SelfPaced {
 			if err := t.checkRate(source.ID); err != nil {
 				return none, err
 			}

@@ -53,6 +53,8 @@ type Claw struct {
 	// KeyID is the key that registered it. It is "" on a bus without keys, and for a claw that format 1 stored.
 	KeyID string `cbor:"24,keyasint,omitempty" json:"key_id,omitzero"`
 
+	SelfPaced bool `cbor:"40,keyasint,omitempty" json:"self_paced,omitzero"` // so no rate limits its publishes
+
 	Plugin *plugin.Claw `cbor:"23,keyasint,omitempty" json:"plugin,omitzero"` // only a claw of the OpenClaw plugin has one
 }
 
@@ -68,6 +70,7 @@ func NewClaw(r protocol.ConnectRequest, key *Key, id, token string, now Time) (*
 			TokenHash:   hashSecret(token),
 			ConnectedAt: now,
 			KeyID:       key.ID,
+			SelfPaced:   r.SelfPaced,
 		}, firstFault(
 			CheckName("name", r.Name),
 			checkLength("description", r.Description, protocol.MaxTextBytes),

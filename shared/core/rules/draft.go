@@ -94,7 +94,7 @@ func InResult(i int, err error) error { return refusal.Within(fmt.Sprintf("resul
 func (d Draft) ID(now Time) (id string, repeatable bool) {
 	switch {
 	case d.IdempotencyKey != "" && d.Key.IsNarrow(): // or it could find, or take the place of, another key's fact
-		return protocol.DeriveID("idempotency of a key", d.Key.ID, d.IdempotencyKey), true
+		return protocol.IDOfNarrowKey(d.Key.ID, d.IdempotencyKey), true
 	case d.IdempotencyKey != "":
 		return protocol.IDOfKey(d.IdempotencyKey), true
 	case d.CreatedAt != nil:

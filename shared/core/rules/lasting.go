@@ -38,9 +38,12 @@ func LastingCredentials(secret []byte, keyID, name string) protocol.Credentials 
 
 // Redeclare takes on what a later registration declares, and reports whether anything changed.
 func (c *Claw) Redeclare(latest *Claw) bool {
-	declared := func(c *Claw) []byte { return jsonio.Encode([]any{c.Description, c.Filter, c.MaxClaims, c.TokenHash}) }
+	declared := func(c *Claw) []byte {
+		return jsonio.Encode([]any{c.Description, c.Filter, c.MaxClaims, c.TokenHash, c.SelfPaced})
+	}
 	changed := !bytes.Equal(declared(c), declared(latest))
 	c.Description, c.Filter, c.MaxClaims, c.TokenHash = latest.Description, latest.Filter, latest.MaxClaims, latest.TokenHash
+	c.SelfPaced = latest.SelfPaced
 	return changed
 }
 

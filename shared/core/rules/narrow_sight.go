@@ -12,7 +12,7 @@ import (
 // This file says what a narrow key may see and take. For any other key, each test passes.
 
 // IsNarrow reports whether the key is for one job.
-func (k *Key) IsNarrow() bool { return k.Role == protocol.Caller || k.Role == protocol.Worker }
+func (k *Key) IsNarrow() bool { return k.Role.IsNarrow() }
 
 // Owns reports whether the key published the fact, or asked for the task that it is a result of.
 func (k *Key) Owns(h *Head) bool { return !k.IsNarrow() || h.KeyID == k.ID || h.Caller == k.ID }
