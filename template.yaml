@@ -158,6 +158,8 @@ Resources:
       Events:
         Renew: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts/{id}/renew"}}
         RenewKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts/{id}/renew"}}
+        Wait: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts/{id}/wait"}}
+        WaitKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts/{id}/wait"}}
 
   ReleaseFunction:
     Type: AWS::Serverless::Function
@@ -185,6 +187,8 @@ Resources:
       Events:
         Resolve: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts/{id}/resolve"}}
         ResolveKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts/{id}/resolve"}}
+        Answer: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts/{id}/answer"}}
+        AnswerKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts/{id}/answer"}}
 
   CancelFunction:
     Type: AWS::Serverless::Function
@@ -194,6 +198,8 @@ Resources:
       Events:
         Cancel: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts/{id}/cancel"}}
         CancelKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts/{id}/cancel"}}
+        Retry: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/facts/{id}/retry"}}
+        RetryKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: post, Path: "/k/{key}/facts/{id}/retry"}}
 
   ValidateFunction:
     Type: AWS::Serverless::Function

@@ -18,8 +18,8 @@ import (
 	"factbus/shared/worker"
 )
 
-// question is what the flags and arguments of `factbus ask` say.
-type question struct {
+// request is what the flags and arguments of `factbus ask` say.
+type request struct {
 	draft           protocol.Draft
 	payload, thread string
 	inputs, files   []string
@@ -30,7 +30,7 @@ type question struct {
 }
 
 func askCommand() *cobra.Command {
-	q := question{draft: protocol.Draft{Kind: protocol.Request}}
+	q := request{draft: protocol.Draft{Kind: protocol.Request}}
 	cmd := &cobra.Command{
 		Use:   "ask CAPABILITY [TEXT]",
 		Short: "Give a task to whoever has a capability, and print the result",
@@ -58,6 +58,7 @@ Exit codes: 0 resolved, 2 the task died, 3 nobody offers the capability, 4 the t
 	flags.IntVar(&q.turns, "turns", 5, "the `number` of turns after which the thread is full")
 	addTimeFlag(flags, &q.timeout, "timeout", 0, "cancel the task if it takes longer than this `duration`")
 	flags.BoolVar(&q.draft.Stream, "stream", false, "print the answer as it is made, and its progress on standard error")
+	flags.StringVar(&q.draft.IdempotencyKey, "idempotency-key", "", "a `key` with which asking again makes no second task, and gets the first one's result")
 	flags.BoolVar(&q.wait, "wait", false, "ask even if nobody offers the capability yet")
 	flags.BoolVarP(&q.detach, "detach", "d", false, "print the task's id and leave it running")
 	addJSONFlag(cmd)
@@ -65,17 +66,24 @@ Exit codes: 0 resolved, 2 the task died, 3 nobody offers the capability, 4 the t
 	cmd.MarkFlagsMutuallyExclusive("detach", "timeout")
 	cmd.MarkFlagsMutuallyExclusive("detach", "output")
 	return onBus(cmd, func(cmd *cobra.Command, args []string, bus *client.Client) error {
-		if err := q.checkOffered(cmd, bus, args[0]); err != nil {
-			return err
+		// A task that was asked before needs no worker now.
+		nobody := q.checkOffered(cmd, bus, args[0])
+		q.draft.OnlyRepeat = exitCode(nobody) == exitNobody && (q.draft.IdempotencyKey != "" || enclosingAttempt(bus) > 1)
+		if nobody != nil && !q.draft.OnlyRepeat {
+			return nobody
 		}
 		if err := q.compose(cmd, bus, args[0], args[1:]); err != nil {
 			return err
 		}
-		return publishing(cmd.Context(), bus, &q.draft, func(claw *client.Claw) error { return q.put(cmd, bus, claw) })
+		err := publishing(cmd.Context(), bus, &q.draft, func(claw *client.Claw) error { return q.put(cmd, bus, claw) })
+		if q.draft.OnlyRepeat && refusal.CodeOf(err) == refusal.NotFound {
+			return nobody
+		}
+		return err
 	})
 }
 
-func (q *question) checkOffered(cmd *cobra.Command, bus *client.Client, capability string) error {
+func (q *request) checkOffered(cmd *cobra.Command, bus *client.Client, capability string) error {
 	err := allowingForAStart(cmd.Context(), q.wait, func() error { return findWorker(cmd.Context(), bus, capability) })
 	switch {
 	case exitCode(err) != exitNobody:
@@ -95,7 +103,7 @@ func findWorker(ctx context.Context, bus *client.Client, capability string) erro
 	return err
 }
 
-func (q *question) compose(cmd *cobra.Command, bus *client.Client, capability string, words []string) (err error) {
+func (q *request) compose(cmd *cobra.Command, bus *client.Client, capability string, words []string) (err error) {
 	d := &q.draft
 	d.ParentID = cmp.Or(d.ParentID, enclosingTask(bus))
 	if err := makeOutput(cmd); err != nil {
@@ -127,7 +135,7 @@ func (q *question) compose(cmd *cobra.Command, bus *client.Client, capability st
 	return err
 }
 
-func (q *question) setBody(cmd *cobra.Command, bus *client.Client, words []string) (err error) {
+func (q *request) setBody(cmd *cobra.Command, bus *client.Client, words []string) (err error) {
 	switch text := strings.Join(words, " "); {
 	case q.payload != "" && len(words) > 0:
 		return errors.New("give TEXT or --payload, not both")

@@ -17,8 +17,8 @@ import (
 
 const cancelPatience = 2500 * time.Millisecond // a worker kills an ask within its command after 3 s
 
-// put publishes the question, and sees it to its end.
-func (q *question) put(cmd *cobra.Command, bus *client.Client, claw *client.Claw) error {
+// put publishes the task or question, and sees it to its end.
+func (q *request) put(cmd *cobra.Command, bus *client.Client, claw *client.Claw) error {
 	ctx := cmd.Context()
 	if q.detach {
 		task, err := claw.Publish(ctx, q.draft)
@@ -47,9 +47,14 @@ func (q *question) put(cmd *cobra.Command, bus *client.Client, claw *client.Claw
 	ended, err := q.await(ctx, cmd, bus, events, task)
 	switch {
 	case err == nil:
+		if ended.AnsweredBy != nil {
+			fmt.Fprintf(cmd.ErrOrStderr(), "factbus: answered by %s\n", oneLine(ended.AnsweredBy.String(), 400))
+		}
 		return q.answer.printOutcome(cmd, bus, ended)
 	case ctx.Err() == nil:
 		return fmt.Errorf("%w\nThe task goes on; follow it with `factbus get --wait %s`", err, task.ID)
+	case cmd.Context().Err() != nil && bus.IsHolderOf(task.ParentID): // the next attempt takes it over, and a cancel of the parent reaches it anyway
+		return errInterrupted
 	}
 	stopped := errInterrupted
 	if cmd.Context().Err() == nil {
@@ -61,12 +66,12 @@ func (q *question) put(cmd *cobra.Command, bus *client.Client, claw *client.Claw
 	return fmt.Errorf("%w, so task %s is cancelled", stopped, task.ID)
 }
 
-func (q *question) await(ctx context.Context, cmd *cobra.Command, bus *client.Client, events *client.Events, task *protocol.Fact) (*protocol.Fact, error) {
+func (q *request) await(ctx context.Context, cmd *cobra.Command, bus *client.Client, events *client.Events, task *protocol.Fact) (*protocol.Fact, error) {
 	status := statusLine{cmd.ErrOrStderr()}
 	if q.draft.Stream { // the answer has the terminal's last line
 		status.out = struct{ io.Writer }{status.out}
 	}
-	seen, stopFollowing := follow(ctx, bus, task, status)
+	seen, stopFollowing := follow(ctx, bus, task, status, newInterview(cmd, bus))
 	defer stopFollowing()
 	if q.draft.Stream {
 		events.Close()
@@ -81,10 +86,12 @@ func (q *question) await(ctx context.Context, cmd *cobra.Command, bus *client.Cl
 
 func describeProgress(f *protocol.Fact) string {
 	line := "waiting for a worker"
-	switch f.State {
-	case protocol.Claimed:
+	switch {
+	case f.Question != nil, len(f.WaitsFor) > 0:
+		line = "waiting for an answer or a subtask"
+	case f.State == protocol.Claimed:
 		line = cmp.Or(f.Progress, "working")
-	case protocol.Created:
+	case f.State == protocol.Created:
 		line = "waiting for its turn"
 	}
 	if f.LastError != "" {

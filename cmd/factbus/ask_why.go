@@ -15,18 +15,32 @@ import (
 const (
 	firstLook   = 1500 * time.Millisecond // out of step with a worker's rests, at whose ends the task is briefly claimed
 	longestLook = 30 * time.Second
+	// A person at a terminal should not be kept waiting for a question.
+	longestLookForAPerson = 2 * time.Second
 )
 
 // follow shows a task's progress, and says why it waits whenever the cause is a new one. Give each state of the task to seen.
-func follow(ctx context.Context, bus *client.Client, task *protocol.Fact, status statusLine) (seen func(*protocol.Fact), stop func()) {
-	seen = func(f *protocol.Fact) { status.show(describeProgress(f)) }
+func follow(ctx context.Context, bus *client.Client, task *protocol.Fact, status statusLine, user *interview) (seen func(*protocol.Fact), stop func()) {
+	seen = func(f *protocol.Fact) {
+		if !user.isAsking() {
+			status.show(describeProgress(f))
+		}
+	}
 	seen(task)
 	ctx, cancel := context.WithCancel(ctx)
 	var looking sync.WaitGroup
 	looking.Go(func() {
-		var told protocol.Cause
-		for wait := firstLook; pause.For(ctx, wait) == nil; wait = min(2*wait, longestLook) {
+		told, longest := protocol.Cause(""), longestLook
+		if user.takesAnswers() {
+			longest = longestLookForAPerson
+		}
+		if task.Question != nil && task.State == protocol.Published {
+			status.note(fmt.Sprintf("factbus: waiting for `factbus answer %s %s`", task.ID, answerForm(task.Question)))
+			return
+		}
+		for wait := firstLook; pause.For(ctx, wait) == nil; wait = min(2*wait, longest) {
 			why, _ := bus.Why(ctx, task.ID) // the wait itself tells of a bus that is gone
+			user.put(ctx, status, why.Questions)
 			if reason := describeWait(why); reason != "" && why.Cause != told {
 				told = why.Cause
 				status.note(fmt.Sprintf("factbus: task %s waits: %s", task.ID, reason))

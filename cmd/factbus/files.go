@@ -48,10 +48,15 @@ func addOutputFlag(cmd *cobra.Command, whose string) {
 
 // makeOutput finds a bad --output before any work is done.
 func makeOutput(cmd *cobra.Command) error {
-	if dir := cmd.Flag("output").Value.String(); dir != "" {
+	if dir := outputFolder(cmd); dir != "" {
 		return os.MkdirAll(dir, 0o777)
 	}
 	return nil
+}
+
+func outputFolder(cmd *cobra.Command) string {
+	dir, _ := cmd.Flags().GetString("output") // not every command has the flag
+	return dir
 }
 
 // saveFiles puts the facts' files where --output says. Without it, it tells which command would.
@@ -60,7 +65,7 @@ func saveFiles(cmd *cobra.Command, bus *client.Client, facts []*protocol.Fact, c
 	for _, f := range facts {
 		folder.Add(f.Files...)
 	}
-	if dir := cmd.Flag("output").Value.String(); dir != "" {
+	if dir := outputFolder(cmd); dir != "" {
 		return bus.Save(cmd.Context(), dir, folder.Files)
 	}
 	if len(folder.Files) > 0 && !wantsJSON(cmd) {

@@ -105,6 +105,14 @@ func printFact(cmd *cobra.Command, f *protocol.Fact, inTree protocol.Usage) erro
 		line("Tree's usage", describeUsage(inTree))
 	}
 	line("Budget", describeBudget(f.Budget))
+	line("Waits for", f.WaitsFor...)
+	line("Step", f.Step)
+	if f.Question != nil {
+		line("Takes", answerForm(f.Question))
+	}
+	if f.AnsweredBy != nil {
+		line("Answered by", f.AnsweredBy.String())
+	}
 	line("Progress", f.Progress)
 	line("Last error", f.LastError)
 	line("Results", f.ResultIDs...)

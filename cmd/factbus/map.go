@@ -76,7 +76,7 @@ func (o *mapOptions) carryOut(cmd *cobra.Command, args []string, bus *client.Cli
 	for _, capability := range []string{args[0], o.then} {
 		if capability != "" {
 			// A batch that is resumed may need no more than to be printed.
-			if err := (&question{wait: o.wait || o.Resumed}).checkOffered(cmd, bus, capability); err != nil {
+			if err := (&request{wait: o.wait || o.Resumed}).checkOffered(cmd, bus, capability); err != nil {
 				return err
 			}
 		}

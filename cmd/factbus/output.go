@@ -53,6 +53,12 @@ func printOutcome(cmd *cobra.Command, bus *client.Client, task *protocol.Fact) e
 		return err
 	}
 	why := fmt.Sprintf("task %s is dead (%s)", task.ID, task.DeadReason)
+	switch {
+	case task.DeadReason == protocol.Declined:
+		why = "question " + task.ID + " was answered no"
+	case task.Question != nil && task.DeadReason == protocol.TTLExpired:
+		why = "nobody answered question " + task.ID + " by its deadline"
+	}
 	if task.DeadReason == protocol.Rejected {
 		why += ": its worker says that no retry can help"
 	}

@@ -15,6 +15,9 @@ import (
 
 // publishing runs do as the publisher of a draft. It gives the draft an idempotency key, which settles the fact's id.
 func publishing(ctx context.Context, bus *client.Client, d *protocol.Draft, do func(*client.Claw) error) error {
+	if d.IdempotencyKey == "" && bus.IsHolderOf(d.ParentID) { // the bus gives a task's child its id, and lets the key cancel it
+		return asPublisherOf(ctx, bus, rand.Text(), do)
+	}
 	if d.IdempotencyKey == "" {
 		d.IdempotencyKey = "cli/" + rand.Text()
 	}

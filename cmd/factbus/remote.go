@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -44,7 +45,7 @@ func onBus(cmd *cobra.Command, action remoteAction) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return withAdvice(action(cmd, args, bus.For(enclosingTask(bus))))
+		return withAdvice(action(cmd, args, bus.AsHolderOf(enclosingTask(bus), enclosingAttempt(bus))))
 	}
 	return cmd
 }
@@ -68,4 +69,13 @@ func enclosingTask(bus *client.Client) string {
 		return ""
 	}
 	return os.Getenv("FACTBUS_FACT_ID")
+}
+
+// enclosingAttempt is 0 unless the program also has its worker's key, with which that task is held.
+func enclosingAttempt(bus *client.Client) int {
+	if enclosingTask(bus) == "" || bus.Key() != os.Getenv("FACTBUS_KEY") {
+		return 0
+	}
+	attempt, _ := strconv.Atoi(os.Getenv("FACTBUS_ATTEMPT")) // 0 if it is not set
+	return attempt
 }

@@ -58,6 +58,9 @@ func (c *Claw) Publish(ctx context.Context, d protocol.Draft) (*protocol.Fact, e
 	if d.CreatedAt == nil {
 		d.CreatedAt = new(c.stamp())
 	}
+	if c.client.IsHolderOf(d.ParentID) && d.ParentAttempt == nil {
+		d.ParentAttempt = &c.client.attempt
+	}
 	sent, err := c.client.spill(ctx, d, d.ParentID)
 	if err != nil {
 		return nil, err
@@ -93,6 +96,11 @@ func (c *Claw) stamp() float64 {
 // Cancel kills a fact that this claw published, and its unfinished descendants.
 func (c *Claw) Cancel(ctx context.Context, id string) (protocol.Receipt, error) {
 	return c.act(ctx, id, "cancel", c.Credentials)
+}
+
+// Retry brings back a dead fact that this claw published. It is sent once.
+func (c *Claw) Retry(ctx context.Context, id string) (protocol.Receipt, error) {
+	return call[protocol.Receipt](ctx, c.client, http.MethodPost, factPath(id)+"/retry", c.Credentials)
 }
 
 // Corroborate vouches for a fact.

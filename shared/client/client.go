@@ -27,6 +27,7 @@ type Client struct {
 	base     string // without the key, so that no error shows it
 	key      string
 	task     string
+	attempt  int
 	http     *http.Client
 	answered *atomic.Bool
 }
@@ -61,8 +62,16 @@ func New(busURL, key string) (*Client, error) {
 
 // For returns a copy whose requests are made for a task that its key holds. A worker's key can read that task's inputs and history only so.
 func (c *Client) For(taskID string) *Client {
+	if c.task == taskID {
+		return c.AsHolderOf(taskID, c.attempt)
+	}
+	return c.AsHolderOf(taskID, 0)
+}
+
+// AsHolderOf is For, within an attempt. The children that the copy publishes are then replayed, and its waits are free.
+func (c *Client) AsHolderOf(taskID string, attempt int) *Client {
 	within := *c
-	within.task = taskID
+	within.task, within.attempt = taskID, attempt
 	return &within
 }
 

@@ -21,6 +21,7 @@ type Events struct {
 	C <-chan protocol.Event
 
 	client *Client
+	claw   string
 	stop   context.CancelFunc
 	err    error
 }
@@ -64,7 +65,7 @@ func (c subscription) open(ctx context.Context) (*Events, error) {
 	}
 	ctx, stop := context.WithCancel(ctx)
 	events := make(chan protocol.Event, eventsAhead)
-	e := &Events{C: events, client: c.client, stop: stop}
+	e := &Events{C: events, client: c.client, claw: c.claw, stop: stop}
 	go func() {
 		defer close(events)
 		e.err = c.stayConnected(ctx, first, events)
@@ -106,6 +107,10 @@ func (e *Events) Next(ctx context.Context) (protocol.Event, error) {
 // Await returns a fact of the claw's own once it is resolved or dead, and shows each state before that to seen,
 // which may be nil. Subscribe before publishing it. Events about other facts are dropped.
 func (e *Events) Await(ctx context.Context, f *protocol.Fact, seen func(*protocol.Fact)) (*protocol.Fact, error) {
+	if !f.State.Ended() && e.claw != protocol.Watcher && e.claw != f.SourceClawID && e.claw != f.ReplayedBy { // another claw had its idempotency key first
+		return e.client.Ended(ctx, f.ID)
+	}
+	defer e.client.WaitFor(ctx, f.ID)()
 	children := map[string]*protocol.Fact{}
 	for !f.State.Ended() {
 		event, err := e.Next(ctx)

@@ -20,6 +20,7 @@ func (c *Client) Fact(ctx context.Context, id string) (*protocol.Fact, error) {
 
 // Ended returns a fact once it is resolved or dead. It polls, which on AWS holds a function; a publisher should use Events.Await.
 func (c *Client) Ended(ctx context.Context, id string) (*protocol.Fact, error) {
+	defer c.WaitFor(ctx, id)()
 	for {
 		f, err := callWithRetry[*protocol.Fact](ctx, c, http.MethodGet, factPath(id)+"?wait_seconds="+strconv.Itoa(protocol.MaxWaitSeconds), nil)
 		if err != nil || f.State.Ended() {
@@ -102,6 +103,8 @@ func parameters(q protocol.Query) url.Values {
 	set("min_confidence", strconv.FormatFloat(q.MinConfidence, 'g', -1, 64), q.MinConfidence != 0)
 	set("exclude_superseded", "true", q.ExcludeSuperseded)
 	set("only_tasks", "true", q.OnlyTasks)
+	set("capability", q.Capability, q.Capability != "")
+	set("group", q.Group, q.Group != "")
 	set("cursor", q.Cursor, q.Cursor != "")
 	if q.Limit != nil {
 		values.Set("limit", strconv.Itoa(*q.Limit))

@@ -13,6 +13,7 @@ import (
 // An error is the last thing yielded.
 func (c *Client) Stream(ctx context.Context, id string) iter.Seq2[protocol.Chunk, error] {
 	return func(yield func(protocol.Chunk, error) bool) {
+		defer c.WaitFor(ctx, id)()
 		for page := (protocol.StreamPage{}); !page.Ended; {
 			var err error
 			path := fmt.Sprintf("%s/stream?from=%d&wait_seconds=%d", factPath(id), page.Next, protocol.MaxWaitSeconds)

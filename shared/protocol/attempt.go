@@ -20,6 +20,7 @@ const (
 	Succeeded   Outcome = "resolved"
 	Released    Outcome = "released"
 	Lapsed      Outcome = "lapsed"
+	Parked      Outcome = "parked" // it ended while it waited, at no cost
 	Interrupted Outcome = "cancelled"
 )
 

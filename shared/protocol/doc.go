@@ -13,6 +13,7 @@ const (
 	MaxPayloadBytes = 96 << 10 // so that every event fits API Gateway's 128 KB message
 	MaxPayloadDepth = 64
 	MaxRequestBytes = 2 << 20
+	MaxMessageBytes = 8 << 20  // of a request over MCP or A2A, which carries its files within it
 	MaxFrameBytes   = 32 << 10 // API Gateway's limit on a frame from a client
 	MaxPageBytes    = 4 << 20  // Lambda answers with 6 MB at most
 	MaxNameBytes    = 256

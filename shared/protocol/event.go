@@ -8,6 +8,7 @@ const (
 	FactAvailable    EventType = "fact_available"
 	FactAssigned     EventType = "fact_assigned" // only the worker that it is assigned to hears it
 	FactClaimed      EventType = "fact_claimed"
+	FactParked       EventType = "fact_parked" // its holder must stop, and the task runs again when its wait is over
 	FactProgress     EventType = "fact_progress"
 	FactResolved     EventType = "fact_resolved"
 	FactDead         EventType = "fact_dead"
@@ -25,6 +26,7 @@ type Event struct {
 	ClawID            string    `json:"claw_id,omitzero"`
 	Detail            any       `json:"detail,omitzero"`              // a Reason, a line of progress or a Transition
 	StartAfterSeconds float64   `json:"start_after_seconds,omitzero"` // as in an Assignment
+	Borrowed          bool      `json:"borrowed,omitzero"`            // likewise
 }
 
 // Transition is the detail of a change of trust or of a claw's state.

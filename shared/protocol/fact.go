@@ -72,6 +72,7 @@ const (
 	Cancelled         Reason = "cancelled"
 	InputDead         Reason = "input_dead"
 	Rejected          Reason = "rejected" // its worker said that no retry can help
+	Declined          Reason = "declined" // a person said no
 	BudgetSpent       Reason = "budget_spent"
 )
 
@@ -115,9 +116,18 @@ type Draft struct {
 	DelaySeconds     float64  `json:"delay_seconds,omitzero"`
 	After            []string `json:"after,omitzero"`
 	MaxDepth         *int     `json:"max_depth,omitzero"`
-	Group            string   `json:"group,omitzero"`         // groups take turns; a child has its parent's unless it names one
-	BudgetTokens     int      `json:"budget_tokens,omitzero"` // for it and all below it
-	Stream           bool     `json:"stream,omitzero"`        // its holder is to send the answer as it is made
+	Group            string   `json:"group,omitzero"` // groups take turns; a child has its parent's unless it names one
+
+	// ParentAttempt says that the parent's holder publishes this, in that attempt. A task or a question is then replayed:
+	// if an earlier attempt published the same, and that has not died, the answer is that fact.
+	ParentAttempt *int `json:"parent_attempt,omitzero"`
+	// OnlyRepeat asks for the fact only if it exists, by a replay or an idempotency key, and for not_found otherwise.
+	OnlyRepeat bool `json:"only_repeat,omitzero"`
+	// Step names a step of the parent's own, whose result this is. The first to be recorded stands.
+	Step         string    `json:"step,omitzero"`
+	Question     *Question `json:"question,omitzero"`
+	BudgetTokens int       `json:"budget_tokens,omitzero"` // for it and all below it
+	Stream       bool      `json:"stream,omitzero"`        // its holder is to send the answer as it is made
 
 	Files []File `json:"files,omitzero"`
 	// PayloadFile holds a payload that is too large for a fact, or is binary. Payload is then its start, and its input_fact_ids.
@@ -144,36 +154,38 @@ type PublishRequest struct {
 
 // Fact is a fact as the bus shows it.
 type Fact struct {
-	ID               string   `json:"fact_id"`
-	Type             string   `json:"fact_type"`
-	Kind             Kind     `json:"semantic_kind"`
-	Mode             Mode     `json:"mode"`
-	Payload          JSON     `json:"payload"`
-	SourceClawID     string   `json:"source_claw_id"`
-	Priority         int      `json:"priority"`
-	TTLSeconds       float64  `json:"ttl_seconds"`
-	Confidence       *float64 `json:"confidence"`
-	DomainTags       []string `json:"domain_tags"`
-	NeedCapabilities []string `json:"need_capabilities"`
-	ParentID         string   `json:"parent_fact_id"`
-	CausationChain   []string `json:"causation_chain"`
-	CausationDepth   int      `json:"causation_depth"`
-	SubjectKey       string   `json:"subject_key"`
-	Supersedes       string   `json:"supersedes"`
-	SchemaVersion    string   `json:"schema_version"`
-	CreatedAt        float64  `json:"created_at"`
-	ContentHash      string   `json:"content_hash"`
-	Signature        string   `json:"signature"`
-	ProtocolVersion  string   `json:"protocol_version"`
-	Sequence         int64    `json:"sequence_number"`
-	MaxAttempts      int      `json:"max_attempts"`
-	IdempotencyKey   string   `json:"idempotency_key"`
-	DelaySeconds     float64  `json:"delay_seconds"`
-	After            []string `json:"after"`
-	MaxDepth         int      `json:"max_depth"`
-	SourceKey        KeyName  `json:"source_key,omitzero"`
-	Group            string   `json:"group,omitzero"`
-	Stream           bool     `json:"stream,omitzero"`
+	ID               string    `json:"fact_id"`
+	Type             string    `json:"fact_type"`
+	Kind             Kind      `json:"semantic_kind"`
+	Mode             Mode      `json:"mode"`
+	Payload          JSON      `json:"payload"`
+	SourceClawID     string    `json:"source_claw_id"`
+	Priority         int       `json:"priority"`
+	TTLSeconds       float64   `json:"ttl_seconds"`
+	Confidence       *float64  `json:"confidence"`
+	DomainTags       []string  `json:"domain_tags"`
+	NeedCapabilities []string  `json:"need_capabilities"`
+	ParentID         string    `json:"parent_fact_id"`
+	CausationChain   []string  `json:"causation_chain"`
+	CausationDepth   int       `json:"causation_depth"`
+	SubjectKey       string    `json:"subject_key"`
+	Supersedes       string    `json:"supersedes"`
+	SchemaVersion    string    `json:"schema_version"`
+	CreatedAt        float64   `json:"created_at"`
+	ContentHash      string    `json:"content_hash"`
+	Signature        string    `json:"signature"`
+	ProtocolVersion  string    `json:"protocol_version"`
+	Sequence         int64     `json:"sequence_number"`
+	MaxAttempts      int       `json:"max_attempts"`
+	IdempotencyKey   string    `json:"idempotency_key"`
+	DelaySeconds     float64   `json:"delay_seconds"`
+	After            []string  `json:"after"`
+	MaxDepth         int       `json:"max_depth"`
+	SourceKey        KeyName   `json:"source_key,omitzero"`
+	Step             string    `json:"step,omitzero"`
+	Question         *Question `json:"question,omitzero"`
+	Group            string    `json:"group,omitzero"`
+	Stream           bool      `json:"stream,omitzero"`
 
 	Files       []File `json:"files,omitzero"`
 	PayloadFile *File  `json:"payload_file,omitzero"` // if it is set, Payload is only the start
@@ -201,6 +213,13 @@ type Fact struct {
 	Usage               Usage    `json:"usage,omitzero"` // of all its own attempts
 	Budget              Budget   `json:"budget,omitzero"`
 
+	// WaitsFor lists the facts that its holder waits for, or that it was parked to wait for.
+	WaitsFor   []string  `json:"waits_for,omitempty"`
+	AnsweredBy *Answerer `json:"answered_by,omitzero"`
+	// ReplayedBy is the claw of a later attempt of its parent, which now hears of it as its publisher does.
+	ReplayedBy     string  `json:"replayed_by,omitzero"`
+	RedispatchedAt float64 `json:"redispatched_at,omitzero"`
+
 	// Attempts has the last ten, oldest first. Only a read by id shows them, and only once one has ended without resolving the task.
 	Attempts []Attempt `json:"attempts,omitzero"`
 	// VoteKeys has the key of each claw that has voted. Only a read by id shows them.
@@ -222,6 +241,8 @@ type Query struct {
 	MinConfidence     float64 `json:"min_confidence,omitzero"`
 	ExcludeSuperseded bool    `json:"exclude_superseded,omitzero"`
 	OnlyTasks         bool    `json:"only_tasks,omitzero"`
+	Capability        string  `json:"capability,omitzero"` // that it needs
+	Group             string  `json:"group,omitzero"`
 	Limit             *int    `json:"limit,omitzero"`
 	Cursor            string  `json:"cursor,omitzero"` // from the Link header of the page before
 }

@@ -6,11 +6,13 @@ type Cause string
 // The causes.
 const (
 	NotWaiting       Cause = "not_waiting"
-	AwaitsInputs     Cause = "inputs"  // facts in its after list are not resolved
-	AwaitsRetry      Cause = "retry"   // an attempt failed
-	Delayed          Cause = "delay"   // its publisher asked for a delay
-	NoTask           Cause = "no_task" // nobody is expected to claim it
-	Paused           Cause = "paused"  // an admin has paused a capability that it needs
+	AwaitsInputs     Cause = "inputs"   // facts in its after list are not resolved
+	AwaitsAnswer     Cause = "question" // a person has yet to answer
+	AwaitsSubtasks   Cause = "subtasks" // its holder waits for other tasks, or it was parked to
+	AwaitsRetry      Cause = "retry"    // an attempt failed
+	Delayed          Cause = "delay"    // its publisher asked for a delay
+	NoTask           Cause = "no_task"  // nobody is expected to claim it
+	Paused           Cause = "paused"   // an admin has paused a capability that it needs
 	RateLimit        Cause = "rate_limit"
 	ConcurrencyLimit Cause = "concurrency_limit"
 	GroupLimit       Cause = "group_limit"
@@ -24,7 +26,7 @@ const (
 )
 
 // Causes lists every Cause.
-var Causes = []Cause{NotWaiting, AwaitsInputs, AwaitsRetry, Delayed, NoTask, Paused, RateLimit, ConcurrencyLimit, GroupLimit, MinuteTokenLimit, DayTokenLimit, AllResting, Offered, Unclaimed, AllBusy, Stranded}
+var Causes = []Cause{NotWaiting, AwaitsInputs, AwaitsAnswer, AwaitsSubtasks, AwaitsRetry, Delayed, NoTask, Paused, RateLimit, ConcurrencyLimit, GroupLimit, MinuteTokenLimit, DayTokenLimit, AllResting, Offered, Unclaimed, AllBusy, Stranded}
 
 // Obstacle is what keeps a claw from a fact, or "" if nothing does. A gate has the name of its field in the filter.
 type Obstacle string
@@ -67,6 +69,7 @@ type Why struct {
 	Cause     Cause     `json:"cause"`
 	Until     float64   `json:"until,omitzero"`      // when the delay, the offer, or the wait for a retry or for tokens ends
 	Awaits    []string  `json:"awaits"`              // the inputs that are not resolved
+	Questions []string  `json:"questions,omitempty"` // the open ones that it waits for, itself or through its subtasks
 	OfferedTo string    `json:"offered_to,omitzero"` // a claw's id
 	Limit     *Limit    `json:"limit,omitzero"`      // that holds it back
 	Claws     []Verdict `json:"claws"`               // the nearest first

@@ -74,6 +74,9 @@ type Receipt struct {
 	ResultIDs      []string    `json:"result_fact_ids,omitzero"`
 	Trust          Trust       `json:"epistemic_state,omitzero"`
 	Next           *Assignment `json:"next,omitzero"`
+	// Waits says that the holder is taken to wait. WaitedSeconds is how long it has, in all of this attempt.
+	Waits         bool    `json:"waits,omitzero"`
+	WaitedSeconds float64 `json:"waited_seconds,omitzero"`
 	// RestSeconds is how long the worker is given nothing. It then sends the frame "ready".
 	RestSeconds float64 `json:"rest_seconds,omitzero"`
 }
@@ -83,6 +86,8 @@ type Assignment struct {
 	Fact *Fact `json:"fact"`
 	// StartAfterSeconds is how long the worker must wait first, to keep to a rate.
 	StartAfterSeconds float64 `json:"start_after_seconds,omitzero"`
+	// Borrowed says that it has the slot of a task that waits, and so runs beside that.
+	Borrowed bool `json:"borrowed,omitzero"`
 }
 
 // BatchRequest is the body of POST /batch.

@@ -3,6 +3,7 @@ package worker
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"sync"
@@ -33,6 +34,26 @@ type attached struct {
 	mu     sync.Mutex
 	folder payload.Folder
 	output protocol.Draft // its payload only
+}
+
+// ReadAttachments returns the bytes of each of the Attachments, for a handler that must send them in one message.
+// If they are over a limit in all, the task fails for good, and its error names what takes no more.
+func (t *Task) ReadAttachments(ctx context.Context, limit int64, taker string) (contents [][]byte, _ error) {
+	var size int64
+	for _, file := range t.Attachments {
+		size += file.Size
+	}
+	if size > limit {
+		return nil, Never(fmt.Errorf("the task's files are %d bytes in all, and %s takes %d MiB at most", size, taker, limit>>20))
+	}
+	for _, file := range t.Attachments {
+		data, err := t.Bus.ReadFile(ctx, file)
+		if err != nil {
+			return nil, err
+		}
+		contents = append(contents, data)
+	}
+	return contents, nil
 }
 
 // Attach uploads a file for the task's result.

@@ -26,11 +26,11 @@ var (
 
 // A job is one claim, from its assignment to the report.
 type job struct {
-	claim   client.Claim
-	depth   int
-	working context.Context // the handler's
-	stop    context.CancelCauseFunc
-	renewal renewal
+	claim    client.Claim
+	borrowed bool            // it runs beside a task that waits, and takes no slot
+	working  context.Context // the handler's
+	stop     context.CancelCauseFunc
+	renewal  renewal
 }
 
 func (j *job) attempt() attempt { return attempt{j.claim.FactID, j.claim.Attempt} }
@@ -52,7 +52,7 @@ func (w *worker) accept(ctx context.Context, a *protocol.Assignment) (run func()
 		return nil
 	}
 	working, stop := context.WithCancelCause(ctx)
-	j := &job{claim: w.claw.Assigned(a.Fact), depth: a.Fact.CausationDepth, working: working, stop: stop}
+	j := &job{claim: w.claw.Assigned(a.Fact), borrowed: a.Borrowed, working: working, stop: stop}
 	if !w.jobs.add(j) {
 		stop(nil)
 		return nil
@@ -78,8 +78,8 @@ func (w *worker) run(reporting context.Context, j *job, a *protocol.Assignment) 
 	log := w.Log.With("fact", a.Fact.ID, "attempt", a.Fact.Attempt)
 	log.Info("claimed", "type", a.Fact.Type)
 	began := time.Now()
-	task := &Task{Fact: a.Fact, Bus: w.bus.For(a.Fact.ID), renewal: &j.renewal, tally: tally{price: w.Price}}
-	result, err := w.handle(j.working, task)
+	task := &Task{Fact: a.Fact, Bus: w.bus.AsHolderOf(a.Fact.ID, a.Fact.Attempt), renewal: &j.renewal, tally: tally{price: w.Price}}
+	result, err := w.handle(j, task)
 	w.jobs.leave(j)
 	j.renewal.flush(reporting, j)
 	claim := j.claim // a copy, as a renewal has no usage
@@ -113,10 +113,11 @@ func (w *worker) awaitTurn(j *job, a *protocol.Assignment) bool {
 	return j.working.Err() == nil && !w.isStopping() && w.jobs.enter(j, w.Concurrency) == nil
 }
 
-func (w *worker) handle(ctx context.Context, task *Task) (result protocol.JSON, err error) {
+func (w *worker) handle(j *job, task *Task) (result protocol.JSON, err error) {
+	ctx := j.working
 	if w.Timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = pause.WithTimeout(ctx, w.Timeout)
+		ctx, cancel = pause.WithTimeoutLess(ctx, w.Timeout, j.claim.TimeWaited)
 		defer cancel()
 	}
 	defer func() {

@@ -67,13 +67,13 @@ func (js *jobs) stopLost(f *protocol.Fact) {
 }
 
 // enter waits until a handler may run. The bus frees a slot as soon as a claim is over, when its handler may not have returned yet.
-// Tasks at another depth do not count unless they have been stopped, since one of the two may have lent its slot to the other.
+// A job in a borrowed slot is sure to find more handlers than slots, so it waits only for those that have been stopped.
 func (js *jobs) enter(j *job, slots int) error {
 	for {
 		js.mu.Lock()
 		taken := 0
 		for _, other := range js.handling {
-			if other.depth == j.depth || other.working.Err() != nil {
+			if !j.borrowed || other.working.Err() != nil {
 				taken++
 			}
 		}

@@ -24,7 +24,7 @@ type Config struct {
 	// Filter picks among exclusive facts. Unless it names kinds it takes tasks, and so no results.
 	Filter      protocol.Filter
 	Concurrency int           // 1 if zero
-	Timeout     time.Duration // for one task; zero for none
+	Timeout     time.Duration // for one task, less the time in which it waits; zero for none
 	Lease       time.Duration // DefaultLease if zero. It is renewed three times within its length.
 
 	Price Price // of the usage that a handler reports without a cost
@@ -107,7 +107,7 @@ func (w *worker) serve(ctx context.Context) error {
 				return w.assignments.Err()
 			}
 			if event.Type == protocol.FactAssigned {
-				w.start(ctx, &protocol.Assignment{Fact: event.Fact, StartAfterSeconds: event.StartAfterSeconds})
+				w.start(ctx, &protocol.Assignment{Fact: event.Fact, StartAfterSeconds: event.StartAfterSeconds, Borrowed: event.Borrowed})
 			} else if event.Fact != nil {
 				w.jobs.stopLost(event.Fact)
 			}

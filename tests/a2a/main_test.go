@@ -33,7 +33,10 @@ func newSite(t *testing.T) site {
 	return site{drive.On(t, url), t, url, bus}
 }
 
-func echo(_ context.Context, task *worker.Task) (protocol.JSON, error) { return task.Payload, nil }
+func echo(_ context.Context, task *worker.Task) (protocol.JSON, error) {
+	task.AttachFiles(task.Files...)
+	return task.Payload, nil
+}
 
 // recite answers with all that it was told: the earlier turns, the inputs and the text.
 func recite(_ context.Context, task *worker.Task) (protocol.JSON, error) {

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -43,15 +44,22 @@ func TestPartsArriveWhole(t *testing.T) {
 		`[{"data":{"input_fact_ids":7}}]`,
 		`[{"data":[1,2]}]`,
 		`[{"text":"# Hi","mediaType":"text/markdown","metadata":{"a":1}}]`,
-		`[{"text":"see"},{"raw":"AP8Q","filename":"a.bin","mediaType":"application/octet-stream"},{"url":"https://example.com/a.pdf"}]`,
+		`[{"text":"see"},{"url":"https://example.com/a.pdf"},{"raw":"AP8Q","filename":"a.bin","mediaType":"application/octet-stream"}]`,
 	} {
 		s.expect(at(s.call("/a2a/echo", "SendMessage", message(parts)), "result", "task", "artifacts"), `"parts":`+parts)
 	}
 	markup := strings.Repeat("<", 60_000) // which would not fit if it were kept escaped
 	s.expect(s.call("/a2a/echo", "SendMessage", message(fmt.Sprintf(`[{"text":%q},{"text":"b"}]`, markup))), "TASK_STATE_COMPLETED")
-	for _, size := range []int{100 << 10, 3 << 20} {
-		file := fmt.Sprintf(`[{"raw":%q}]`, base64.StdEncoding.EncodeToString(make([]byte, size)))
-		s.expect(s.call("/a2a/echo", "SendMessage", message(file)), "error", "send its URL")
+	long := strings.Repeat("长", 1<<20)
+	s.expect(s.call("/a2a/echo", "SendMessage", message(text(long))), `"text":"`+long+`"`)
+	file := func(size int) string { return base64.StdEncoding.EncodeToString(make([]byte, size)) }
+	s.expect(s.call("/a2a/echo", "SendMessage", message(`[{"raw":"`+file(100<<10)+`","filename":"../../a"}]`)), `"raw":"`+file(100<<10), `"filename":"a"`)
+	s.expect(s.call("/a2a/echo", "SendMessage", message(`[{"raw":"`+file(7<<20)+`"}]`)), "error", "8 MiB")
+
+	s.Worker("--capability", "draw", "--", "sh", "-c", `head -c 20000000 /dev/zero > "$FACTBUS_OUTPUT/large"`)
+	linked := at(s.call("/a2a/draw", "SendMessage", message(text("x"))), "result", "task", "artifacts")
+	if address := regexp.MustCompile(`"url":"` + s.url + `([^"]+)`).FindStringSubmatch(linked); address == nil || len(s.fetch(http.MethodGet, address[1], "")) != 20e6 {
+		t.Errorf("a large file is not behind a link: %.300s", linked)
 	}
 }
 

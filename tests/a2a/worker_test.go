@@ -45,6 +45,9 @@ func TestAnAgentsLongTaskIsFollowed(t *testing.T) {
 		switch {
 		case strings.Contains(call, "quick"):
 			return `{"kind":"message","messageId":"m","role":"agent","parts":[{"kind":"text","text":"at once"}]}`
+		case strings.Contains(call, "the left"):
+			s.expect(call, `"taskId":"t1"`, `"contextId":"c"`)
+			return oldTask("completed", "left it is")
 		case strings.Contains(call, "vague"):
 			return oldTask("input-required", "which one?")
 		case method == "message/send":
@@ -60,7 +63,9 @@ func TestAnAgentsLongTaskIsFollowed(t *testing.T) {
 	s.expect(s.Output("factbus", "claws"), "Elder", "ponder")
 	s.Run("", "factbus", "ask", "ponder", "why").Expect(0, "because\n")
 	s.Run("", "factbus", "ask", "ponder", "quick").Expect(0, "at once\n")
-	s.Run("", "factbus", "ask", "ponder", "vague", "--attempts", "1").Expect(2, "input_required", "which one?")
+	ask := s.Start("factbus", "ask", "ponder", "vague", "--attempts", "1")
+	s.Run("", "factbus", "answer", s.AwaitQuestion("which one?"), "the left").Expect(0)
+	ask.Expect(0, "left it is\n")
 }
 
 // The agent here is a second bus, which streams.
@@ -68,12 +73,18 @@ func TestOneBusWorksForAnother(t *testing.T) {
 	s := newSite(t)
 	farBus := harness.Serve(t)
 	far := drive.On(t, farBus.URL)
-	far.Worker("--capability", "echo", "--", "cat")
+	far.Worker("--capability", "echo", "--", "sh", "-c", `cat; cp -R "$FACTBUS_FILES/." "$FACTBUS_OUTPUT" 2>/dev/null; true`)
+	far.Worker("--capability", "book", "--", "sh", "-c", `echo "$(factbus question 'Window or aisle?' --choice window --choice aisle) $(factbus question 'Meal?')"`)
 	far.Worker("--capability", "talk", "--", "sh", "-c", `cat; cat $FACTBUS_HISTORY </dev/null`)
 	sleeper := far.Worker("--capability", "sleep", "--", "sleep", "100")
 	s.Worker("--a2a", farBus.URL)
 
-	parts := `[{"text":"see"},{"raw":"AP8Q","filename":"a.bin"}]`
+	booking := s.Start("factbus", "ask", "book", "Oslo")
+	s.Run("", "factbus", "answer", s.AwaitQuestion("Window or aisle?"), "aisle").Expect(0)
+	s.Run("", "factbus", "answer", s.AwaitQuestion("Meal?"), "fish").Expect(0)
+	booking.Expect(0, "aisle fish\n")
+
+	parts := `[{"text":"see"},{"raw":"AP8Q","filename":"a.bin","mediaType":"application/octet-stream"}]`
 	s.expect(at(s.call("/a2a/echo", "SendMessage", message(parts)), "result", "task", "artifacts"), `"parts":`+parts)
 	input := s.Output("factbus", "ask", "--detach", "echo", "earlier")
 	s.Run("", "factbus", "ask", "--after", input, "echo", "later").Expect(0, "later\n\n<input", "\nearlier\n")

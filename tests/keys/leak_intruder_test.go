@@ -180,7 +180,7 @@ func (in *intruder) tryTools() {
 	for _, tool := range listed.Result.Tools {
 		tried := map[string]bool{}
 		for _, id := range append([]string{""}, in.on.facts...) {
-			arguments := With(task(in.on.shared, "hello"), Obj{"fact_id": id, "parent_fact_id": id, "action": "contradict", "fact_type": in.on.capability})
+			arguments := With(task(in.on.shared, "hello"), Obj{"fact_id": id, "text": "Yes?", "wait_seconds": 0, "parent_fact_id": id, "action": "contradict", "fact_type": in.on.capability})
 			maps.DeleteFunc(arguments, func(name string, value any) bool { return tool.InputSchema.Properties[name] == nil || value == "" })
 			if text := fmt.Sprint(arguments); !tried[text] {
 				tried[text] = true
@@ -188,6 +188,10 @@ func (in *intruder) tryTools() {
 			}
 		}
 	}
+	uri := "factbus:///facts/" + in.on.facts[0] + "/files/" + in.on.file.BlobID
+	in.rpc("/mcp/intruder", "resources/read", Obj{"uri": uri})
+	in.rpc("/mcp/intruder", "tools/call", Obj{"name": "fact_bus_query", "arguments": Obj{"uri": uri}})
+	in.rpc("/mcp/intruder", "tools/call", Obj{"name": "fact_bus_publish", "arguments": With(task(in.on.shared, "hello"), Obj{"files": []Obj{{"uri": uri}}})})
 }
 
 // tryA2A calls each method of the library's interface. A message goes to a skill that nobody offers in the intruder's space, or names a fact.

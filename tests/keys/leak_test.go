@@ -13,6 +13,7 @@ import (
 // moreFields is what a route needs besides the body that every route is sent.
 var moreFields = map[string]Obj{
 	"PUT /admin/schedules/{id}": {"every_seconds": 86400, "task": Obj{"fact_type": "hello"}, "replace": true},
+	"POST /facts/{id}/answer":   {"answer": "yes"},
 	"POST /blobs":               {"size": 0, "sha256": strings.Repeat("0", 64)},
 }
 

@@ -48,7 +48,8 @@ func newVictim(t *testing.T, space string) *victim {
 	v.act("claim", dead, nil)
 	v.act("fail", dead, Obj{"outcome": "never", "error": mark, "usage": Obj{"model": mark, "input_tokens": 1}})
 	news := v.publish(With(task(v.shared, mark), Obj{"mode": "broadcast"}))
-	v.facts = []string{waiting, held, turn, v.finish(turn, mark), dead, news}
+	question := v.publish(Obj{"parent_fact_id": held, "payload": Obj{"text": mark}, "question": Obj{}})
+	v.facts = []string{waiting, held, turn, v.finish(turn, mark), dead, news, question}
 	return v
 }
 

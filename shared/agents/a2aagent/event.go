@@ -30,15 +30,17 @@ type event struct {
 }
 
 type status struct {
-	State   string
-	Message message
+	State     string
+	Timestamp any
+	Message   message
 }
 
 type message struct {
-	Role     string
-	Parts    []json.RawMessage
-	Content  []json.RawMessage // the parts, in 0.3's REST
-	Metadata map[string]any
+	MessageID any
+	Role      string
+	Parts     []json.RawMessage
+	Content   []json.RawMessage // the parts, in 0.3's REST
+	Metadata  map[string]any
 }
 
 type artifact struct {

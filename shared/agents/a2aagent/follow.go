@@ -27,7 +27,7 @@ var errQuiet = errors.New("its stream went quiet")
 // Handle implements worker.Handler. If it gives up on the agent's task for any reason, it cancels that.
 func (a *Agent) Handle(ctx context.Context, task *worker.Task) (result protocol.JSON, _ error) {
 	remote := &remoteTask{endpoint: a.endpoint, stream: task}
-	err := a.follow(ctx, task, remote)
+	err := a.converse(ctx, task, remote)
 	if remote.id != "" && !remote.hasEnded() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cancelPatience)
 		defer cancel()
@@ -36,8 +36,12 @@ func (a *Agent) Handle(ctx context.Context, task *worker.Task) (result protocol.
 	if err == nil && remote.state != completed {
 		return nil, fmt.Errorf("the A2A agent at %s left the task in the state %.40s\n%s", a.where, remote.state, remote.noteText())
 	}
+	var parts a2a.ContentParts
 	if err == nil {
-		result, err = remote.result()
+		parts, err = remote.result()
+	}
+	if err == nil {
+		result, err = a.attach(ctx, task, parts)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the A2A agent at %s gave no result\n%w", a.where, err)
@@ -47,8 +51,7 @@ func (a *Agent) Handle(ctx context.Context, task *worker.Task) (result protocol.
 }
 
 // follow returns when the agent's task rests, or when there is no use in waiting for that.
-func (a *Agent) follow(ctx context.Context, task *worker.Task, remote *remoteTask) error {
-	m := a.message(task)
+func (a *Agent) follow(ctx context.Context, task *worker.Task, m *a2a.Message, remote *remoteTask) error {
 	err := a.listen(ctx, task, m, remote)
 	_, agentSaid := errors.AsType[*agentError](err)
 	switch {
@@ -58,6 +61,8 @@ func (a *Agent) follow(ctx context.Context, task *worker.Task, remote *remoteTas
 		if remote.missed = true; a.look(ctx, remote) == nil && remote.state == completed {
 			return nil
 		}
+		return err
+	case m.TaskID != "" && err != nil && !errors.Is(err, errQuiet): // the answer may not have arrived, and the next attempt has it too
 		return err
 	case remote.id != "": // the task goes on without its stream
 		remote.missed = a.streams

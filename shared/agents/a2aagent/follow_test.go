@@ -96,8 +96,8 @@ func TestAnAnswerIsWholeOrFailsWithTheCause(t *testing.T) {
 
 func TestTheRESTBindingIsFollowed(t *testing.T) {
 	for version, c := range map[string]struct{ path, parts string }{
-		"1.0": {"/tasks/t", `[{"data":{"a":1}},{"raw":"aGk="}]`},
-		"0.3": {"/v1/tasks/t", `[{"data":{"data":{"a":1}}},{"file":{"fileWithBytes":"YUdrPQ=="}}]`},
+		"1.0": {"/tasks/t", `[{"data":{"a":1}},{"url":"https://example.com/a"}]`},
+		"0.3": {"/v1/tasks/t", `[{"data":{"data":{"a":1}}},{"file":{"fileWithUri":"https://example.com/a"}}]`},
 	} {
 		card := `{"supportedInterfaces":[{"url":"SELF","protocolBinding":"HTTP+JSON","protocolVersion":"` + version + `"}]}`
 		expect(t, ask(t, serve(t, card, func(w http.ResponseWriter, r *http.Request, _ string) {
@@ -109,6 +109,6 @@ func TestTheRESTBindingIsFollowed(t *testing.T) {
 			default:
 				http.NotFound(w, r)
 			}
-		})), `{"parts":[{"data":{"a":1}},{"raw":"aGk="}]}`)
+		})), `{"parts":[{"data":{"a":1}},{"url":"https://example.com/a"}]}`)
 	}
 }

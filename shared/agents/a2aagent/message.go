@@ -1,6 +1,7 @@
 package a2aagent
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -10,12 +11,16 @@ import (
 	"factbus/shared/worker"
 )
 
-func (a *Agent) message(task *worker.Task) *a2a.Message {
+func (a *Agent) message(ctx context.Context, task *worker.Task) (*a2a.Message, error) {
+	files, err := fileParts(ctx, task)
+	if err != nil {
+		return nil, err
+	}
 	m := &a2a.Message{
 		ID:        fmt.Sprintf("%s-%d", task.ID, task.Attempt),
 		ContextID: a.takeContext(task),
 		Role:      a2a.MessageRoleUser,
-		Parts:     partsOf(task),
+		Parts:     a2aparts.WithFiles(partsOf(task), files),
 	}
 	if earlier := retell(task.History); m.ContextID == "" && earlier != "" {
 		m.Parts = joinText(append(a2a.ContentParts{a2a.NewTextPart(earlier)}, m.Parts...), "")
@@ -23,7 +28,7 @@ func (a *Agent) message(task *worker.Task) *a2a.Message {
 	if i := slices.IndexFunc(task.NeedCapabilities, func(c string) bool { return slices.Contains(a.Skills, c) }); i >= 0 {
 		m.SetMeta("skill", task.NeedCapabilities[i])
 	}
-	return m
+	return m, nil
 }
 
 // partsOf writes the inputs into a task's text where it can, since many agents read only the first part.

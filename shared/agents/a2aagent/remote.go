@@ -15,6 +15,8 @@ type remoteTask struct {
 	state         string
 	note          a2a.ContentParts // the latest status message
 
+	stamp, answeredStamp string // they tell one status from another
+
 	artifacts []*keptArtifact
 	byID      map[string]*keptArtifact
 	said      []a2a.ContentParts // the messages that the stream brought before the end
@@ -39,7 +41,7 @@ const completed = "completed"
 var (
 	goingStates  = []string{"submitted", "working"}
 	endStates    = []string{completed, "failed", "rejected", "canceled", "cancelled"}
-	askingStates = []string{"input_required", "auth_required"}
+	askingStates = []string{inputRequired, "auth_required"}
 )
 
 func (t *remoteTask) hasEnded() bool { return slices.Contains(endStates, t.state) }
@@ -56,7 +58,7 @@ func (t *remoteTask) apply(e *event, streamed bool) (err error) {
 		t.id, t.state = cmp.Or(t.id, e.TaskID, e.ID), cmp.Or(t.state, "working")
 	}
 	spoken := e.message
-	if e.Status != nil {
+	if e.Status != nil && !t.isStale(e.Status) {
 		t.state, spoken = cmp.Or(plainName(e.Status.State, "task_state_"), "unknown"), e.Status.Message
 	}
 	if e.Artifact != nil {

@@ -8,7 +8,6 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
 	"factbus/shared/payload"
-	"factbus/shared/protocol"
 	"factbus/shared/support/a2aparts"
 )
 
@@ -18,8 +17,7 @@ var (
 )
 
 // result is a completed task's artifacts, or else what the agent said.
-func (t *remoteTask) result() (_ protocol.JSON, err error) {
-	var parts a2a.ContentParts
+func (t *remoteTask) result() (parts a2a.ContentParts, err error) {
 	for _, a := range t.artifacts {
 		if t.missed && !a.whole {
 			return nil, errMissed
@@ -29,15 +27,10 @@ func (t *remoteTask) result() (_ protocol.JSON, err error) {
 	if len(parts) == 0 {
 		parts, err = t.spokenAnswer()
 	}
-	switch {
-	case err != nil:
-		return nil, err
-	case len(parts) > 0:
-		return a2aparts.Payload(joinText(parts, "\n\n")), nil
-	case t.thought:
+	if len(parts) == 0 && err == nil && t.thought {
 		return nil, errOnlyThought
 	}
-	return payload.OfText(""), nil
+	return parts, err
 }
 
 // spokenAnswer has to tell notes of progress from pieces of one text, which A2A sends in the same way.

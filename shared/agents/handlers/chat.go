@@ -35,20 +35,24 @@ type Chat struct {
 
 type chatMessage struct {
 	Role    string `json:"role"`
-	Content string `json:"content"`
+	Content any    `json:"content"`
 }
 
 // Handle implements worker.Handler.
 func (c Chat) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, error) {
-	answer, err := c.complete(ctx, task, c.request(task))
+	asked, err := userContent(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := c.complete(ctx, task, c.request(task, asked))
 	if err != nil {
 		return nil, blame.Probe(err, func() error { return c.probe(ctx, task) })
 	}
 	return payload.OfOutput([]byte(answer)), nil
 }
 
-func (c Chat) request(task *worker.Task) map[string]any {
-	request := map[string]any{"model": c.Model, "messages": c.messages(task)}
+func (c Chat) request(task *worker.Task, asked any) map[string]any {
+	request := map[string]any{"model": c.Model, "messages": append(c.earlierMessages(task), chatMessage{"user", asked})}
 	if asked := string(c.Settings["stream"]); asked == "true" || asked == "" && task.Stream {
 		request["stream"], request["stream_options"] = true, map[string]bool{"include_usage": true}
 	}
@@ -105,7 +109,7 @@ func (c Chat) endpoint() *url.URL {
 	return c.URL.JoinPath("chat/completions")
 }
 
-func (c Chat) messages(task *worker.Task) (messages []chatMessage) {
+func (c Chat) earlierMessages(task *worker.Task) (messages []chatMessage) {
 	if c.System != "" {
 		messages = append(messages, chatMessage{"system", c.System})
 	}
@@ -115,5 +119,5 @@ func (c Chat) messages(task *worker.Task) (messages []chatMessage) {
 	for _, turn := range task.History {
 		messages = append(messages, chatMessage{"user", payload.Text(turn.Asked)}, chatMessage{"assistant", payload.Text(turn.Answered)})
 	}
-	return append(messages, chatMessage{"user", task.Prompt()})
+	return messages
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -29,7 +28,7 @@ func (Command) HandlesBulk() {}
 
 // Handle implements worker.Handler.
 func (c Command) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, error) {
-	space, err := newWorkspace(ctx, task)
+	space, err := newWorkspace(ctx, task, true)
 	if err != nil {
 		return nil, err
 	}
@@ -77,13 +76,4 @@ func environment(task *worker.Task) []string {
 		"FACTBUS_FACT_TYPE=" + task.Type,
 		"FACTBUS_ATTEMPT=" + strconv.Itoa(task.Attempt),
 	}
-}
-
-func tempFile(content []byte) (path string, err error) {
-	file, err := os.CreateTemp("", "factbus-task-")
-	if err != nil {
-		return "", err
-	}
-	_, err = file.Write(content)
-	return file.Name(), errors.Join(err, file.Close())
 }

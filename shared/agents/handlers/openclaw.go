@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -28,11 +29,15 @@ type OpenClaw struct {
 
 // Handle implements worker.Handler. Each attempt has a session of its own, so that parallel tasks neither queue nor mix.
 func (o OpenClaw) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, error) {
-	message, err := tempFile([]byte(briefing(task) + "\n\n" + transcript(task) + task.Prompt()))
+	space, err := newWorkspace(ctx, task, false)
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(message)
+	defer space.remove()
+	message := filepath.Join(space.dir, "message")
+	if err := os.WriteFile(message, []byte(briefing(task)+space.describe(task)+"\n\n"+transcript(task)+task.Prompt()), 0o600); err != nil {
+		return nil, err
+	}
 	seconds := int(math.Ceil(o.Timeout.Seconds()))
 	argv := []string{
 		"openclaw", "agent", "--agent", o.Agent, "--session-key", fmt.Sprintf("factbus-%s-%d", task.ID, task.Attempt),
@@ -50,7 +55,7 @@ func (o OpenClaw) Handle(ctx context.Context, task *worker.Task) (protocol.JSON,
 	if err != nil {
 		return nil, fmt.Errorf("openclaw: %w", err)
 	}
-	return payload.OfOutput([]byte(answer)), nil
+	return payload.OfOutput([]byte(answer)), space.attachOutput(ctx, task)
 }
 
 // openClawReply looks past the status, since OpenClaw may report "ok" for a turn that timed out or broke.
@@ -122,7 +127,7 @@ func openClawUsage(output []byte) protocol.Usage {
 // briefing keeps an agent that has the bus's tools from fighting its own worker for the task.
 func briefing(task *worker.Task) string {
 	return fmt.Sprintf("This is task %[1]s from the fact bus. It is already claimed for you, and your reply becomes its result: "+
-		"do not claim or resolve it. If you publish subtasks, give them parent_fact_id %[1]s.", task.ID)
+		"do not claim or resolve it. If you publish subtasks or ask a person, give parent_fact_id %[1]s.", task.ID)
 }
 
 func transcript(task *worker.Task) string {

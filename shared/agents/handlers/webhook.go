@@ -8,13 +8,16 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"mime"
 	"net/http"
 	"net/url"
+	"path"
 	"strconv"
 	"strings"
 
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
+	"factbus/shared/support/content"
 	"factbus/shared/worker"
 )
 
@@ -32,19 +35,44 @@ func (w Webhook) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, 
 	if len(task.History) > 0 {
 		body = payload.With(body, "history", task.History)
 	}
+	body, err := withFiles(ctx, task, body)
+	if err != nil {
+		return nil, err
+	}
 	response, err := post(ctx, w.URL, header, body)
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
-	answer, err := readOutput(response.Body)
+	result, err := resultOf(ctx, task, response)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", w.URL.Host, err)
 	}
-	if strings.Contains(response.Header.Get("Content-Type"), "json") && isUnfinishedJSON(answer) {
-		return nil, explained(fmt.Errorf("%s: the answer was cut short in the middle of its JSON", w.URL.Host), answer)
+	return result, nil
+}
+
+func resultOf(ctx context.Context, task *worker.Task, response *http.Response) (protocol.JSON, error) {
+	answer, err := content.Read(response.Body)
+	if errors.Is(err, content.ErrTooLarge) {
+		return nil, fmt.Errorf("%w: %w", worker.ErrTooLarge, err)
+	} else if err != nil {
+		return nil, cutShort(err)
 	}
-	return payload.OfOutput(answer), nil
+	defer answer.Close()
+	if kind, named, _ := mime.ParseMediaType(response.Header.Get("Content-Disposition")); kind == "attachment" && named["filename"] != "" {
+		return payload.OfText(""), task.Attach(ctx, path.Base(named["filename"]), answer.Reader())
+	}
+	if !strings.Contains(response.Header.Get("Content-Type"), "json") || answer.Size > payload.MaxWholeBytes {
+		return task.OutputOf(ctx, answer)
+	}
+	text, err := io.ReadAll(answer.Reader())
+	switch {
+	case err != nil:
+		return nil, err
+	case isUnfinishedJSON(text):
+		return nil, explained(errors.New("the answer was cut short in the middle of its JSON"), text)
+	}
+	return takeFiles(ctx, task, payload.OfOutput(text))
 }
 
 // isUnfinishedJSON catches a cut that HTTP does not show, in a body that has no stated length or was cut before a proxy.

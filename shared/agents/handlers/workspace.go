@@ -21,17 +21,18 @@ import (
 type workspace struct {
 	dir, files, output string
 
-	env   []string
-	stdin io.Reader
+	env        []string
+	stdin      io.Reader
+	takesStdin bool // a payload that is a file goes there, and not among the files
 }
 
 // newWorkspace fetches and checks all of the task before the program starts, so that none acts on a part.
-func newWorkspace(ctx context.Context, task *worker.Task) (*workspace, error) {
+func newWorkspace(ctx context.Context, task *worker.Task, takesStdin bool) (*workspace, error) {
 	dir, err := os.MkdirTemp("", "factbus-task-")
 	if err != nil {
 		return nil, err
 	}
-	w := &workspace{dir: dir, files: filepath.Join(dir, "files"), output: filepath.Join(dir, "output")}
+	w := &workspace{dir: dir, takesStdin: takesStdin, files: filepath.Join(dir, "files"), output: filepath.Join(dir, "output")}
 	if err := w.fill(ctx, task); err != nil {
 		w.remove()
 		return nil, err
@@ -53,7 +54,7 @@ func (w *workspace) fill(ctx context.Context, task *worker.Task) error {
 	}
 
 	files := task.Attachments
-	if whole := task.PayloadFile; whole != nil && len(task.Inputs) == 0 {
+	if whole := task.PayloadFile; whole != nil && len(task.Inputs) == 0 && w.takesStdin {
 		files = slices.DeleteFunc(slices.Clone(files), func(f protocol.File) bool { return f == *whole })
 		if err := w.fetchStdin(ctx, task.Bus, *whole); err != nil {
 			return err
@@ -74,6 +75,16 @@ func (w *workspace) fetchStdin(ctx context.Context, bus *client.Client, whole pr
 	}
 	w.stdin, err = os.Open(file.Name())
 	return err
+}
+
+// describe tells an agent, which has tools for files, where they are.
+func (w *workspace) describe(task *worker.Task) string {
+	var told strings.Builder
+	fmt.Fprintf(&told, " To return files, write them into %s", w.output)
+	for _, file := range task.Attachments {
+		fmt.Fprintf(&told, "\nThe task has this file (%s): %s", bareType(file), filepath.Join(w.files, file.Name))
+	}
+	return told.String()
 }
 
 // attachOutput gives the result the files that the program left.

@@ -51,7 +51,7 @@ func restoreFact(t *records.Tx, f rules.Fact, attempts rules.Attempts) {
 			t.Put(records.Subjects.Key(f.Subject), &f.ID)
 		}
 	}
-	switch {
+	switch f.ForgetWait(); {
 	case f.State == protocol.Published:
 		f.Until = 0 // a paced offer does not travel
 	case f.State == protocol.Claimed && t.Slots(f.Holder) == nil:

@@ -23,7 +23,7 @@ func (b *Bus) work(ctx context.Context, who protocol.Credentials, id, verb strin
 		if err != nil {
 			return protocol.Receipt{}, err
 		}
-		return h.Receipt(), nil
+		return h.Receipt(t.Now), nil
 	})
 }
 
@@ -131,7 +131,7 @@ func (t *tx) claim(claw *rules.Claw, h *rules.Head, terms claimTerms, own *ownCl
 		}
 	}
 	h.Claim(claw.ID, terms.lease, start, t.Now)
-	h.HolderKey = terms.key
+	h.HolderKey, h.Borrowed = terms.key, terms.assigned && slots.Held.Len() >= claw.MaxClaims
 	t.CountClaim(h)
 	own.madeAt = t.Now
 	return nil

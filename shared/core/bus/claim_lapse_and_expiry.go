@@ -24,6 +24,11 @@ func (t *tx) settle(h *rules.Head) bool {
 	if t.stopIfSpent(h) {
 		return true
 	}
+	waitChanged := len(h.WaitsFor()) > 0 && t.settleWait(h)
+	return t.settleState(h) || waitChanged
+}
+
+func (t *tx) settleState(h *rules.Head) bool {
 	switch h.State {
 	case protocol.Created:
 		return h.Wake(t.Heads(h.Awaits), t.Clock)
@@ -36,6 +41,9 @@ func (t *tx) settle(h *rules.Head) bool {
 		}
 		if !h.Lapse(holder, t.Clock) {
 			return false
+		}
+		if h.IsParked() {
+			return true
 		}
 		if slots := t.Slots(h.Holder); slots != nil {
 			slots.NoteLapse(h, t.Now)
@@ -59,5 +67,5 @@ func (t *tx) settleWaiting(h *rules.Head) bool {
 	if t.Passed(h.Expiry(t.Clock)) {
 		t.ReadUptime()
 	}
-	return h.Expire(t.Clock) || missedBy != ""
+	return h.IsQuestion() && t.Passed(h.Expiry(t.Clock)) && t.answerByDefault(h) || h.Expire(t.Clock) || missedBy != ""
 }

@@ -56,7 +56,7 @@ func (b *Bus) assign(ctx context.Context, f rules.Fact, worker, after string) (*
 			return nil, err
 		}
 		slots := t.Slots(worker)
-		return &assignment{rules.Fact{Head: h, Body: f.Body, Votes: f.Votes}, slots.Held.Len() < slots.Places(claw, t.Clock), slots.HasParents()}, nil
+		return &assignment{rules.Fact{Head: h, Body: f.Body, Votes: f.Votes}, slots.Busy() < slots.Places(claw, t.Clock), slots.HasParents()}, nil
 	})
 }
 
@@ -82,7 +82,7 @@ func (b *Bus) deliver(ctx context.Context, assignments ...*assignment) error {
 func (b *Bus) assignmentFrame(f rules.Fact) []byte {
 	clock := b.db.Clock()
 	shown := f.Assignment(clock)
-	return jsonio.Encode(protocol.Event{Type: protocol.FactAssigned, Timestamp: clock.Now.Seconds(), Fact: shown.Fact, StartAfterSeconds: shown.StartAfterSeconds})
+	return jsonio.Encode(protocol.Event{Type: protocol.FactAssigned, Timestamp: clock.Now.Seconds(), Fact: shown.Fact, StartAfterSeconds: shown.StartAfterSeconds, Borrowed: shown.Borrowed})
 }
 
 // unassign takes back an assignment that never left, and gives that socket no more.
@@ -96,8 +96,8 @@ func (b *Bus) unassign(ctx context.Context, id string, attempt int, socket strin
 	}), b.db.Durable(ctx))
 }
 
-// held returns the tasks that a claw holds and that pass a test.
-func (b *Bus) held(ctx context.Context, claw string, wanted func(*rules.Head) bool) (tasks []rules.Fact, _ error) {
+// heldBy returns the tasks that a claw holds and that pass a test.
+func (b *Bus) heldBy(ctx context.Context, claw string, wanted func(*rules.Head) bool) (tasks []rules.Fact, _ error) {
 	t := b.beginList(ctx)
 	for _, h := range t.Existing(cmp.Or(t.Slots(claw), new(rules.Slots)).Held.All()) {
 		if h.HeldBy() != claw || !wanted(h) {
@@ -112,7 +112,7 @@ func (b *Bus) held(ctx context.Context, claw string, wanted func(*rules.Head) bo
 
 // assignedAfter returns the task that a resolve was answered with, so that a repeat names the same one.
 func (b *Bus) assignedAfter(ctx context.Context, worker, resolved string) (*protocol.Assignment, error) {
-	tasks, err := b.held(ctx, worker, func(h *rules.Head) bool { return h.AssignedAfter == resolved })
+	tasks, err := b.heldBy(ctx, worker, func(h *rules.Head) bool { return h.AssignedAfter == resolved })
 	if len(tasks) == 0 {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func (b *Bus) assignNext(ctx context.Context, worker, after string) (*assignment
 	}
 	filter, slots := found[0].Filter, found[0].Slots
 	places := slots.Places(found[0].Claw, t.Clock)
-	onlyLends := slots.Held.Len() >= places
+	onlyLends := slots.Busy() >= places
 	if onlyLends && (places == 0 || !slots.HasParents()) {
 		return nil, nil
 	}
@@ -84,7 +84,7 @@ func (b *Bus) lineUp(ctx context.Context, worker audience.Idle) bool {
 
 // resend sends a worker that has connected again the assignments that it may have missed. It starts none of them twice.
 func (b *Bus) resend(ctx context.Context, s *audience.Subscriber) error {
-	tasks, err := b.held(ctx, s.Claw, func(h *rules.Head) bool { return h.AssignedTo != "" && h.AssignedTo != s.Socket })
+	tasks, err := b.heldBy(ctx, s.Claw, func(h *rules.Head) bool { return h.AssignedTo != "" && h.AssignedTo != s.Socket })
 	if err != nil {
 		return err
 	}

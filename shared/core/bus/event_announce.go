@@ -159,7 +159,7 @@ func (a *announcement) mayBeHeard(h *rules.Head) bool {
 		return a.hearsAll
 	}
 	queue, known := a.KnownQueue(h.QueueID)
-	return !known || !queue.IsExact() || h.Attempt > 1 || len(a.listeners.Near(queue, h.Source, h.Holder, h.Asker)) > 0
+	return !known || !queue.IsExact() || h.Attempt > 1 || len(a.listeners.Near(queue, h.Source, h.Listener(), h.Holder, h.Asker)) > 0
 }
 
 func (a *announcement) noteFollowUps(before, after *rules.Head) {
@@ -175,7 +175,7 @@ func (a *announcement) noteFollowUps(before, after *rules.Head) {
 	for _, claw := range rules.SlotsTouched(before, after) {
 		hasLooked := after.State == protocol.Resolved && after.AskedForNext
 		freed := claw != after.HeldBy() && claw != after.OfferedTo && !hasLooked
-		if (freed || after.HasSubtasks != before.HasSubtasks) && len(a.listeners.Of(claw)) > 0 {
+		if (freed || after.Mark() != before.Mark() && before.HeldBy() == claw) && len(a.listeners.Of(claw)) > 0 {
 			a.follow(fillSlots, claw)
 		}
 	}

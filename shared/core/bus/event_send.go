@@ -70,7 +70,7 @@ func (t *tx) rememberBody(f rules.Fact) {
 func (a *announcement) tell(change rules.Change, n rules.Notice) {
 	told := slices.DeleteFunc(a.listeners.Near(change.After.Queue(), n.Told...), func(s *audience.Subscriber) bool {
 		if s.Worker { // it needs to know only when to stop
-			return n.Type != protocol.FactDead || s.Claw != change.Before.HeldBy()
+			return n.Type != protocol.FactDead && n.Type != protocol.FactParked || s.Claw != change.Before.HeldBy()
 		}
 		if n.Type == protocol.FactAvailable && change.After.OfferedTo == "" && a.policy.Paces(s.Claw, &s.Filter, change.After.Queue()) {
 			a.follow(placeTask, change.After.ID)

@@ -41,7 +41,7 @@ func (c Caller) Cancel(ctx context.Context, id string, who protocol.Credentials)
 	if err != nil {
 		return protocol.Receipt{}, err
 	}
-	return h.Receipt(), c.bus.propagateEnd(ctx, h)
+	return h.Receipt(h.Since), c.bus.propagateEnd(ctx, h)
 }
 
 func (b *Bus) cancelDescendants(ctx context.Context, cancelled *rules.Head) (failure error) {

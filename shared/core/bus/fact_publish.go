@@ -43,10 +43,11 @@ func (b *Bus) publish(ctx context.Context, r protocol.PublishRequest) (fact rule
 	if err != nil {
 		return fact, false, err
 	}
-	id, repeatable := asked.ID(b.db.Clock().Now)
+	call, repeatable := asked.ID(b.db.Clock().Now)
 	var counted bool   // against the rate limit, which a second attempt must not do again
 	var proposed int64 // the sequence number of this call's last attempt
 	fact, err = transact(ctx, b, func(t *tx) (none rules.Fact, _ error) {
+		id := call
 		if !repeatable && proposed == 0 {
 			t.KnownAbsent(records.Heads.Key(id), records.Bodies.Key(id))
 		}
@@ -58,13 +59,26 @@ func (b *Bus) publish(ctx context.Context, r protocol.PublishRequest) (fact rule
 		if err != nil {
 			return none, err
 		}
+		var earlier *rules.Head
+		if draft.ParentAttempt != nil {
+			if id, earlier, err = t.placeChild(source, draft, call); err != nil {
+				return none, err
+			}
+			draft.Call = call
+		}
 		if t.Head(id) != nil {
 			first, ok := t.Fact(id)
 			if !ok {
 				return none, t.Err
 			}
 			isNew = first.Sequence == proposed // the commit got through, and its answer was lost
+			if earlier != nil {
+				return first, nil
+			}
 			return first, draft.CheckRepeat(first, r.Sent)
+		}
+		if draft.OnlyRepeat {
+			return none, refusal.New(refusal.NotFound, "only_repeat is set, and this would be a new fact")
 		}
 		if err := source.CheckStanding(t.Clock); err != nil {
 			return none, err
@@ -116,7 +130,7 @@ func (t *tx) accept(source *rules.Claw, d rules.Draft, id string, isResult bool)
 			return rules.Fact{}, rules.UnknownFact("parent_fact_id", d.ParentID)
 		}
 	}
-	if d.ParentID != "" && d.Mode == protocol.Exclusive && (!isResult || protocol.IsTask(d.Kind, d.Mode)) {
+	if d.ParentID != "" && (d.Question != nil || d.Mode == protocol.Exclusive && (!isResult || protocol.IsTask(d.Kind, d.Mode))) {
 		if err := t.checkAncestors(a.Parent); err != nil {
 			return rules.Fact{}, err
 		}
@@ -136,7 +150,7 @@ func (t *tx) accept(source *rules.Claw, d rules.Draft, id string, isResult bool)
 	if err != nil {
 		return f, err
 	}
-	if err := t.supersede(f); err != nil {
+	if err := t.supersede(f, d.Key.IsNarrow()); err != nil {
 		return f, err
 	}
 	if err := t.noteAwaited(source, f.Head); err != nil {
@@ -148,7 +162,7 @@ func (t *tx) accept(source *rules.Claw, d rules.Draft, id string, isResult bool)
 	return f, nil
 }
 
-func (t *tx) supersede(f rules.Fact) error {
+func (t *tx) supersede(f rules.Fact, isNarrow bool) error {
 	if f.Supersedes != "" {
 		old := t.Head(f.Supersedes)
 		if old == nil {
@@ -162,7 +176,7 @@ func (t *tx) supersede(f rules.Fact) error {
 		}
 		t.SaveHead(old)
 	}
-	if f.Subject == "" || t.key.IsNarrow() { // a narrow key's reading could replace another key's task
+	if f.Subject == "" || isNarrow { // a narrow key's reading could replace another key's task
 		return nil
 	}
 	// Racing readings all write the subject, so each one that commits has seen the one before.

@@ -13,6 +13,14 @@ import (
 
 // These serve the interfaces whose messages carry files within them, and so hold them in memory.
 
+// MostInAnAnswer is how many bytes of files one answer may carry. A function's must stay under 6 MB, in base64 and with escapes.
+func (g Guest) MostInAnAnswer() int64 {
+	if g.bus.config.HoldsSockets {
+		return 16 << 20
+	}
+	return 2 << 20
+}
+
 // StoreFile uploads bytes, and returns a file for a draft. If the media type is "", it is worked out.
 func (c Caller) StoreFile(ctx context.Context, name, mediaType string, data []byte) (protocol.File, error) {
 	if err := payload.CheckFileName(name); err != nil {

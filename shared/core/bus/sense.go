@@ -87,9 +87,9 @@ func (s *sensing) findOutcomes() {
 	for i, h := range s.Heads(s.me.Cursor.Awaited) {
 		id := s.me.Cursor.Awaited[i]
 		switch {
-		case h == nil, h.Mode == protocol.Broadcast && h.State.Ended() && s.Passed(h.Expiry(s.Clock)):
+		case h == nil, h.IsForAll() && h.State.Ended() && s.Passed(h.Expiry(s.Clock)):
 			s.settled = append(s.settled, id)
-		case h.Mode == protocol.Broadcast: // any number may answer it, even after it has ended
+		case h.IsForAll(): // any number may answer it, even after it has ended
 			s.asked = append(s.asked, id)
 		case h.State.Ended() && !s.More:
 			if f, ok := s.Whole(h); ok && s.fits(f) {

@@ -1,6 +1,7 @@
 package bus
 
 import (
+	"cmp"
 	"context"
 
 	"factbus/shared/core/rules"
@@ -55,7 +56,7 @@ func (c Caller) CancelCall(ctx context.Context, who protocol.Credentials, name C
 
 // NoteRead notes that a call has shown its claw a fact, so that Sense does not tell that outcome again.
 func (c Caller) NoteRead(ctx context.Context, call Call, f *protocol.Fact) error {
-	if f.SourceClawID != call.claw.ID || f.Mode != protocol.Exclusive || !f.State.Ended() {
+	if cmp.Or(f.ReplayedBy, f.SourceClawID) != call.claw.ID || f.Mode != protocol.Exclusive && f.Question == nil || !f.State.Ended() {
 		return nil
 	}
 	return c.bus.moveCursor(ctx, call, func(cursor *rules.Cursor) (rules.Telling, bool) {

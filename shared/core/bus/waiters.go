@@ -82,7 +82,7 @@ func (ws *waiters) wakeMatching(f rules.Fact, now rules.Time) {
 		case published:
 			return w.filter != nil && w.filter.Matches(f, now) || w.claw != "" && w.claw == f.Asker
 		}
-		return f.State.Ended() && w.claw == f.Source
+		return f.State.Ended() && w.claw == f.Listener()
 	})
 }
 

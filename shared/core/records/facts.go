@@ -108,7 +108,7 @@ func (t *Tx) SaveHeadUntil(h *rules.Head, look rules.Time) {
 			t.Put(Slots.Key(claw), s)
 		}
 	}
-	if before.Counted && (h.State != protocol.Claimed || h.HasSubtasks != before.HasSubtasks) {
+	if before.Counted && (h.State != protocol.Claimed || h.Mark() != before.Mark()) {
 		h.Counted = h.State == protocol.Claimed
 		t.followLimits(h)
 	}

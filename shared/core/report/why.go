@@ -17,6 +17,13 @@ func (rp Basic) Why(ctx context.Context, id string) (protocol.Why, error) {
 	var fleet []rules.Member
 	var limited *rules.Limited
 	t := rp.db.BeginList(ctx)
+	if len(f.WaitsFor()) > 0 {
+		why := f.Why(nil, nil, t.Clock)
+		if why.Questions, err = rp.guest.Questions(ctx, id); len(why.Questions) > 0 {
+			why.Cause = protocol.AwaitsAnswer
+		}
+		return why, err
+	}
 	if f.IsWaiting() {
 		fleet, _, err = rp.fleet(ctx, protocol.ClawStates...)
 		limited = t.Limited(f.Head, t.Now)

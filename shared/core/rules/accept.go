@@ -41,6 +41,12 @@ func (d Draft) Accept(a Acceptance) (Fact, error) {
 			return Fact{}, err
 		}
 	}
+	if d.IsReplayed() {
+		f.TakeOver(a.Parent.Head, d.Call, d.Source)
+	}
+	if f.Step != "" { // it is a note of the task's own, which nobody need hear of
+		f.enter(protocol.Resolved, a.Now)
+	}
 	f.Derive()
 	f.pointToWhole()
 	f.seal(a.Secret)
@@ -54,13 +60,16 @@ func (f Fact) descend(parent Fact, isResult bool) error {
 	f.MaxDepth, f.BudgetsAbove = min(f.MaxDepth, parent.MaxDepth), parent.budgetsBelow()
 	// A resolution published as a child is how a claw answers a broadcast, so it is a result too.
 	if isResult || f.Kind == protocol.Resolution {
-		f.Asker = parent.Source
+		f.Asker = parent.Listener()
 		if parent.IsTask() && !f.IsTask() {
 			f.Caller = parent.Caller
 		}
 	}
+	if f.IsQuestion() && !f.Question.Approval {
+		f.Caller = parent.Caller
+	}
 	// A result that nobody can claim leads to no more work, and refusing it would throw finished work away.
-	endsChain := isResult && f.Mode == protocol.Broadcast && len(parent.Chain) <= parent.MaxDepth
+	endsChain := f.Mode == protocol.Broadcast && (isResult || f.IsQuestion() || f.Step != "") && (len(parent.Chain) <= parent.MaxDepth || parent.IsQuestion())
 	if len(f.Chain) > f.MaxDepth && !endsChain {
 		return invalid("parent_fact_id %s would give a causation_depth of %d, and max_depth is %d; end this chain here",
 			parent.ID, len(f.Chain), f.MaxDepth)

@@ -7,9 +7,11 @@ import (
 	"factbus/shared/refusal"
 )
 
-// CheckCanceller refuses a claw that did not publish the fact. For a narrow key it is enough that any of its claws did.
+// CheckCanceller refuses a claw that did not publish the fact. For a narrow key it is enough that any of its claws did,
+// and so it is for a task's child, whose claw may be that of any attempt.
 func (h *Head) CheckCanceller(claw string, key *Key) error {
 	switch {
+	case claw != "" && claw == h.Listener(), h.Replay != nil && h.KeyID == key.ID:
 	case key.IsNarrow() && h.KeyID != key.ID:
 		return refusal.New(refusal.Forbidden, "fact %s was published with another key; cancelling it needs that key, or one with the role admin", h.ID)
 	case !key.IsNarrow() && claw != h.Source:

@@ -16,7 +16,7 @@ func (h *Head) CheckClaim(claw string) error {
 		return nil
 	case h.State == protocol.Claimed:
 		return refusal.New(refusal.Taken, "fact %s is already claimed by %s; leave it to them", h.ID, h.Holder)
-	case h.State != protocol.Published:
+	case h.State != protocol.Published && !h.IsParked():
 		return h.wrongState()
 	}
 	return nil
@@ -45,13 +45,17 @@ func (h *Head) Unassign(socket string, attempt int) bool {
 
 // Assignment shows a claimed fact to its worker.
 func (f Fact) Assignment(clock Clock) *protocol.Assignment {
-	return &protocol.Assignment{Fact: f.Show(clock), StartAfterSeconds: max(0, f.ClaimedAt.Sub(clock.Now).Seconds())}
+	return &protocol.Assignment{Fact: f.Show(clock), StartAfterSeconds: max(0, f.ClaimedAt.Sub(clock.Now).Seconds()), Borrowed: f.Borrowed}
 }
 
 // Release hands the fact back. It costs the fact no failure.
 func (h *Head) Release(hold protocol.Hold, now Time) error {
 	if err := h.checkHolder(hold); err != nil {
 		return err
+	}
+	if h.HolderWaits() {
+		h.park(now)
+		return nil
 	}
 	h.Ending = protocol.Released
 	h.requeue(0, now)
@@ -61,12 +65,14 @@ func (h *Head) Release(hold protocol.Hold, now Time) error {
 // Resolve finishes the fact with a number of results. It reports a repeat by the same claw, which changes nothing.
 func (h *Head) Resolve(hold protocol.Hold, results int, now Time) (repeat bool, err error) {
 	switch {
+	case h.IsQuestion():
+		err = refusal.New(refusal.WrongState, "fact %s is a question, which a person answers with `factbus answer`", h.ID)
 	case h.State == protocol.Resolved && h.Holder == hold.ClawID:
 		return true, h.checkAttempt(hold)
 	case h.Mode == protocol.Broadcast && h.State == protocol.Resolved:
 		err = refusal.New(refusal.WrongState, "fact %s was already resolved by %s; publish your result as a child, with parent_fact_id %s", h.ID, h.Holder, h.ID)
 	case h.Mode == protocol.Broadcast && h.State == protocol.Published:
-	case h.Lapsed && h.Holder == hold.ClawID: // late, but finished work is not thrown away
+	case (h.Lapsed || h.IsParked()) && h.Holder == hold.ClawID: // late, but finished work is not thrown away
 		err = h.checkAttempt(hold)
 	default:
 		err = h.checkHolder(hold)
@@ -130,7 +136,7 @@ func (h *Head) checkAttempt(hold protocol.Hold) error {
 func (h *Head) wrongState() error {
 	switch h.State {
 	case protocol.Created:
-		return refusal.New(refusal.WrongState, "fact %s is not available yet: it waits for a delay, a retry or its inputs", h.ID)
+		return refusal.New(refusal.WrongState, "fact %s is not available yet: it waits for a delay, a retry, its inputs or its subtasks", h.ID)
 	case protocol.Dead:
 		return refusal.New(refusal.WrongState, "fact %s is dead (%s); stop working on it", h.ID, h.Reason)
 	default:

@@ -26,12 +26,22 @@ const (
 type Draft struct {
 	protocol.Draft
 	Source string
-	Key    *Key // the publisher's
-	Narrow bool // see Body.Narrow
+	Key    *Key   // the publisher's
+	Narrow bool   // see Body.Narrow
+	Call   string // see Replay
 }
 
 // CheckDraft validates what a claw wants to publish.
 func CheckDraft(d protocol.Draft, source string, key *Key) (Draft, error) {
+	var specialErr error
+	switch {
+	case d.Step != "":
+		d, specialErr = asStep(d)
+	case d.Question != nil:
+		d, specialErr = asQuestion(d)
+	case d.Type == protocol.QuestionType:
+		specialErr = invalid("a fact of the type %s needs the field question", d.Type)
+	}
 	d.Kind = cmp.Or(d.Kind, protocol.Observation)
 	d.Mode = cmp.Or(d.Mode, protocol.Exclusive)
 	d.SchemaVersion = cmp.Or(d.SchemaVersion, defaultSchemaVersion)
@@ -41,6 +51,7 @@ func CheckDraft(d protocol.Draft, source string, key *Key) (Draft, error) {
 	payload, payloadErr := payload.CheckObject("payload", d.Payload)
 	d.Payload = payload
 	return Draft{Draft: d, Source: source, Key: key}, firstFault(
+		specialErr,
 		CheckName("fact_type", d.Type),
 		payloadErr,
 		checkChoice("semantic_kind", protocol.Kinds, d.Kind),
@@ -76,8 +87,8 @@ func CheckResults(results []protocol.Draft, source string, key *Key, parent stri
 	for i, result := range results {
 		result.Kind = cmp.Or(result.Kind, protocol.Resolution)
 		var err error
-		if drafts[i], err = CheckDraft(result, source, key); err == nil && result.IdempotencyKey != "" {
-			err = invalid("a result takes no idempotency_key, since a resolve is already safe to repeat")
+		if drafts[i], err = CheckDraft(result, source, key); err == nil && (result.IdempotencyKey != "" || result.ParentAttempt != nil) {
+			err = invalid("a result takes no idempotency_key or parent_attempt, since a resolve is already safe to repeat")
 		}
 		if err != nil {
 			return nil, InResult(i, err)
@@ -150,6 +161,13 @@ func (d Draft) LikelyQueue() string {
 	}.Queue().Shared().ID()
 }
 
+func (d Draft) timeToLive() float64 {
+	if d.Question != nil {
+		return orDefault(d.Question.DeadlineSeconds, usualDeadline.Seconds())
+	}
+	return orDefault(d.TTLSeconds, defaultTTL)
+}
+
 // parts sorts what the publisher chose into a head and a body.
 func (d Draft) parts(id string) (*Head, *Body) {
 	files, payloadFile := filesOf("", d.Files, d.PayloadFile)
@@ -160,7 +178,7 @@ func (d Draft) parts(id string) (*Head, *Body) {
 			Mode:        d.Mode,
 			Source:      d.Source,
 			Priority:    orDefault(d.Priority, defaultPriority),
-			TTL:         orDefault(d.TTLSeconds, defaultTTL),
+			TTL:         d.timeToLive(),
 			MaxAttempts: orDefault(d.MaxAttempts, defaultMaxAttempts),
 			Parent:      d.ParentID,
 			Budget:      protocol.Budget{Tokens: d.BudgetTokens},
@@ -181,6 +199,8 @@ func (d Draft) parts(id string) (*Head, *Body) {
 			Delay:          d.DelaySeconds,
 			After:          d.After,
 			MaxDepth:       orDefault(d.MaxDepth, protocol.MaxDepth),
+			Step:           d.Step,
+			Question:       d.Question,
 			FirmTTL:        d.FirmTTL && orDefault(d.TTLSeconds, 0) == defaultTTL,
 		}
 }

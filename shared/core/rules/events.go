@@ -40,7 +40,7 @@ func (c Change) Notices() []Notice {
 
 func (c Change) workNotices() []Notice {
 	before, after := c.Before.Head, c.After.Head
-	publisher := []string{after.Source}
+	publisher := []string{after.Source, after.Listener()}
 	// One commit can pass through several states, as when a claim finds a lapsed lease.
 	if before.State == after.State && before.Attempt == after.Attempt {
 		switch {
@@ -56,6 +56,10 @@ func (c Change) workNotices() []Notice {
 		return []Notice{{Type: protocol.FactAvailable, filters: matchNow, Told: []string{after.Asker}}}
 	case after.State == protocol.Claimed:
 		return []Notice{{Type: protocol.FactClaimed, ClawID: after.Holder, filters: matchNow, Told: publisher}}
+	case after.IsParked() && before.State == protocol.Claimed:
+		return []Notice{{Type: protocol.FactParked, ClawID: after.Holder, Told: []string{after.Holder}}}
+	case after.State == protocol.Resolved && before.State == "": // a step
+		return nil
 	case after.State == protocol.Resolved:
 		return []Notice{{Type: protocol.FactResolved, ClawID: after.Holder, filters: matchNow, Told: publisher}}
 	case after.ListedState() == protocol.Dead:

@@ -38,7 +38,7 @@ func (h *Head) Expire(clock Clock) bool {
 // ListedState is the state under which the fact is listed and counted.
 // A result or a broadcast that merely grew old is expired, which keeps "dead" for what went wrong.
 func (h *Head) ListedState() protocol.State {
-	if h.Reason == protocol.TTLExpired && !h.IsTask() {
+	if h.Reason == protocol.TTLExpired && !h.IsTask() && !h.IsQuestion() {
 		return protocol.Expired
 	}
 	return h.State

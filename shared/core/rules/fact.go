@@ -13,24 +13,26 @@ type Fact struct {
 
 // Body is the bulk of a fact. It is written once.
 type Body struct {
-	Payload        protocol.JSON `cbor:"1,keyasint"            json:"payload"`
-	Tags           []string      `cbor:"2,keyasint,omitempty"  json:"domain_tags,omitempty"`
-	Capabilities   []string      `cbor:"3,keyasint,omitempty"  json:"need_capabilities,omitempty"`
-	Confidence     *float64      `cbor:"4,keyasint,omitempty"  json:"confidence,omitzero"`
-	Doubted        bool          `cbor:"5,keyasint,omitempty"  json:"doubted,omitzero"` // its publisher was degraded
-	Chain          []string      `cbor:"6,keyasint,omitempty"  json:"causation_chain,omitempty"`
-	SubjectKey     string        `cbor:"7,keyasint,omitempty"  json:"subject_key,omitzero"`
-	Supersedes     string        `cbor:"8,keyasint,omitempty"  json:"supersedes,omitzero"`
-	SchemaVersion  string        `cbor:"9,keyasint"            json:"schema_version"`
-	CreatedAt      float64       `cbor:"10,keyasint"           json:"created_at"`
-	Hash           []byte        `cbor:"11,keyasint"           json:"content_hash"`
-	Signature      []byte        `cbor:"12,keyasint"           json:"signature"`
-	IdempotencyKey string        `cbor:"13,keyasint,omitempty" json:"idempotency_key,omitzero"`
-	Delay          float64       `cbor:"14,keyasint,omitempty" json:"delay_seconds,omitzero"`
-	After          []string      `cbor:"15,keyasint,omitempty" json:"after,omitempty"`
-	MaxDepth       int           `cbor:"16,keyasint"           json:"max_depth"`
-	FirmTTL        bool          `cbor:"17,keyasint,omitempty" json:"firm_ttl,omitzero"`
-	KeyName        string        `cbor:"30,keyasint,omitempty" json:"key_name,omitzero"` // of its publisher
+	Payload        protocol.JSON      `cbor:"1,keyasint"            json:"payload"`
+	Tags           []string           `cbor:"2,keyasint,omitempty"  json:"domain_tags,omitempty"`
+	Capabilities   []string           `cbor:"3,keyasint,omitempty"  json:"need_capabilities,omitempty"`
+	Confidence     *float64           `cbor:"4,keyasint,omitempty"  json:"confidence,omitzero"`
+	Doubted        bool               `cbor:"5,keyasint,omitempty"  json:"doubted,omitzero"` // its publisher was degraded
+	Chain          []string           `cbor:"6,keyasint,omitempty"  json:"causation_chain,omitempty"`
+	SubjectKey     string             `cbor:"7,keyasint,omitempty"  json:"subject_key,omitzero"`
+	Supersedes     string             `cbor:"8,keyasint,omitempty"  json:"supersedes,omitzero"`
+	SchemaVersion  string             `cbor:"9,keyasint"            json:"schema_version"`
+	CreatedAt      float64            `cbor:"10,keyasint"           json:"created_at"`
+	Hash           []byte             `cbor:"11,keyasint"           json:"content_hash"`
+	Signature      []byte             `cbor:"12,keyasint"           json:"signature"`
+	IdempotencyKey string             `cbor:"13,keyasint,omitempty" json:"idempotency_key,omitzero"`
+	Delay          float64            `cbor:"14,keyasint,omitempty" json:"delay_seconds,omitzero"`
+	After          []string           `cbor:"15,keyasint,omitempty" json:"after,omitempty"`
+	MaxDepth       int                `cbor:"16,keyasint"           json:"max_depth"`
+	FirmTTL        bool               `cbor:"17,keyasint,omitempty" json:"firm_ttl,omitzero"`
+	KeyName        string             `cbor:"30,keyasint,omitempty" json:"key_name,omitzero"` // of its publisher
+	Step           string             `cbor:"32,keyasint,omitempty" json:"step,omitzero"`
+	Question       *protocol.Question `cbor:"33,keyasint,omitempty" json:"question,omitzero"`
 	// Narrow says that a narrow key chose its type and tags. Those then interest nobody, or it could give work to any claw.
 	Narrow bool `cbor:"31,keyasint,omitempty" json:"narrow,omitzero"`
 
@@ -121,6 +123,15 @@ type Head struct {
 	Appended      int `cbor:"96,keyasint,omitempty" json:"appended,omitzero"`
 	ProgressLines int `cbor:"97,keyasint,omitempty" json:"progress_lines,omitzero"`
 
+	// Wait is set once the holder of this attempt has said that it waits. It is replaced, and never changed.
+	Wait *Wait `cbor:"72,keyasint,omitempty" json:"wait,omitzero"`
+	// Replay is set for a fact that its parent's holder published. It too is only replaced.
+	Replay         *Replay            `cbor:"73,keyasint,omitempty" json:"replay,omitzero"`
+	AnsweredBy     *protocol.Answerer `cbor:"74,keyasint,omitempty" json:"answered_by,omitzero"`
+	RedispatchedAt Time               `cbor:"75,keyasint,omitempty" json:"redispatched_at_us,omitzero"`
+	// Borrowed says that it was assigned in the slot of a task that waits.
+	Borrowed bool `cbor:"76,keyasint,omitempty" json:"-"`
+
 	// Awaits lists the inputs that are not yet resolved.
 	Awaits []string `cbor:"31,keyasint,omitempty" json:"awaits,omitempty"`
 	// Joins counts the facts that name this one as an input. The first JoinsWoken of them know that it has ended.
@@ -162,7 +173,7 @@ func (h *Head) ClaimedBy() string {
 func (h *Head) enter(state protocol.State, now Time) {
 	h.State, h.Since = state, now
 	h.Until, h.OfferedTo, h.Lapsed, h.Awaits = 0, "", false, nil
-	h.AssignedTo, h.AssignedAfter = "", ""
+	h.AssignedTo, h.AssignedAfter, h.Wait, h.Borrowed = "", "", nil, false
 	h.Version++
 }
 
@@ -172,7 +183,7 @@ func (h *Head) Deadline(clock Clock) Time {
 	case protocol.Published:
 		return Earliest(h.Until, h.Expiry(clock))
 	case protocol.Claimed:
-		return h.LeaseEnd(clock)
+		return Earliest(h.LeaseEnd(clock), h.wait().ReviewAt)
 	default:
 		return h.Until
 	}
@@ -185,7 +196,7 @@ func (h *Head) NeedsPropagation() bool {
 
 // IsUnfinishedWork reports whether somebody is at work on the fact, or is expected to be.
 func (h *Head) IsUnfinishedWork() bool {
-	return !h.State.Ended() && (h.IsTask() || h.State != protocol.Published)
+	return !h.State.Ended() && (h.IsTask() || h.IsQuestion() || h.State != protocol.Published)
 }
 
 // Follows reports whether the fact was accepted after another. A removed fact's id may be used again,

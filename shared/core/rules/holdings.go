@@ -9,21 +9,41 @@ import (
 // Holdings are the tasks that take up a claw's slots, or a limit's places.
 type Holdings struct {
 	Held IDs `cbor:"1,keyasint,omitempty"`
-	// Marks has a byte for each: its depth, and hasSubtasks. Format 1 stored none, which stands for zeroes.
+	// Marks has a byte for each: its depth, hasSubtasks and holderWaits. Format 1 stored none, which stands for zeroes.
 	Marks []byte `cbor:"8,keyasint,omitempty"`
 }
 
-const hasSubtasks = 0x80
+const hasSubtasks, holderWaits = 0x80, 0x40
+
+// Mark is what Holdings keep of a task besides its id.
+func (h *Head) Mark() byte {
+	mark := byte(h.Depth)
+	if h.HasSubtasks {
+		mark |= hasSubtasks
+	}
+	if h.HolderWaits() {
+		mark |= holderWaits
+	}
+	return mark
+}
 
 // hold adds a task, or brings its mark up to date.
 func (h *Holdings) hold(task *Head) {
 	h.drop(task.ID)
-	mark := byte(task.Depth)
-	if task.HasSubtasks {
-		mark |= hasSubtasks
-	}
-	h.Held, h.Marks = h.Held+IDs(task.ID), append(h.Marks, mark)
+	h.Held, h.Marks = h.Held+IDs(task.ID), append(h.Marks, task.Mark())
 }
+
+func (h *Holdings) waiting() (count int) {
+	for _, mark := range h.Marks {
+		if mark&holderWaits != 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// Busy is how many places are taken.
+func (h *Holdings) Busy() int { return h.Held.Len() - min(h.waiting(), mostWaiting) }
 
 func (h *Holdings) drop(id string) {
 	h.Marks = append(h.Marks, make([]byte, h.Held.Len()-len(h.Marks))...)
@@ -42,16 +62,18 @@ type Waits func(id string) bool
 
 // Admits reports whether a task may start, given so many places.
 //
-// A parent that waits for a subtask lends its place, but only to a task that lies deeper in its own tree.
+// A parent that has an unfinished subtask, and whose place is not free already, lends it, but only to a task that lies deeper in its own tree.
 // So the deepest waiting task on the bus can always start once those that run have ended, which rules out a deadlock.
 // And no more tasks are held at one depth than there are places, which bounds how many a worker keeps.
 func (h *Holdings) Admits(task *Head, places int, waits Waits) bool {
-	short := h.Held.Len() - places + 1
+	short, freed := h.Busy()-places+1, 0
 	for i, mark := range h.Marks {
 		if short <= 0 {
 			break
 		}
-		if mark&hasSubtasks != 0 && int(mark&^hasSubtasks) < task.Depth {
+		if mark&holderWaits != 0 && freed < mostWaiting {
+			freed++
+		} else if mark&hasSubtasks != 0 && int(mark&^(hasSubtasks|holderWaits)) < task.Depth {
 			if id := string(h.Held[i*protocol.IDLength:][:protocol.IDLength]); id == task.Parent || waits(id) {
 				short--
 			}

@@ -41,8 +41,12 @@ func (f *Fact) CheckImported() (err error) {
 	if f.Head == nil || f.Body == nil {
 		return invalid("the fact lacks its fields")
 	}
+	if f.IsQuestion() != (f.Question != nil) {
+		return invalid("a fact has the type %s if it has a question, and only then", protocol.QuestionType)
+	}
 	d, err := CheckDraft(protocol.Draft{
-		Type: f.Type, Payload: f.Payload, Priority: &f.Priority, TTLSeconds: &f.TTL, MaxAttempts: &f.MaxAttempts,
+		Question: f.Question,
+		Type:     f.Type, Payload: f.Payload, Priority: &f.Priority, TTLSeconds: &f.TTL, MaxAttempts: &f.MaxAttempts,
 		DomainTags: f.Tags, NeedCapabilities: f.Capabilities, SubjectKey: f.SubjectKey, After: f.After, ParentID: f.Parent,
 	}, f.Source, nil)
 	f.Payload = d.Payload
@@ -85,6 +89,9 @@ func (h *Head) Adopt(result *Head) bool {
 	h.Results++
 	return true
 }
+
+// ForgetWait is for a task whose subtasks are imported after it. If it was parked it runs again, and waits again.
+func (h *Head) ForgetWait() { h.StopWaiting(h.WaitsFor(), h.Since) }
 
 // Unclaim hands back a claim that has no slot in its holder's record. That costs the fact nothing.
 func (h *Head) Unclaim() { h.enter(protocol.Published, h.Since) }

@@ -26,7 +26,7 @@ func (h *Head) Await(inputs []*Head) {
 // Wake publishes a created fact whose delay is over and whose inputs are resolved, or kills it if one died.
 // inputs holds the head of each fact in Awaits, nil if it was deleted. Wake reports whether anything changed.
 func (h *Head) Wake(inputs []*Head, clock Clock) bool {
-	if h.State != protocol.Created {
+	if h.State != protocol.Created || h.IsParked() {
 		return false
 	}
 	var awaits []string

@@ -61,6 +61,9 @@ func (h *Head) Lapse(holder *Claw, clock Clock) bool {
 	switch {
 	case !h.MayLapse(holder, clock):
 		return false
+	case h.HolderWaits():
+		h.park(clock.Now)
+		return true
 	case h.AssignedTo != "" && holder != nil && holder.WorkSocket == h.AssignedTo:
 		h.LastError = neverTakenUp
 	case holder.IsGone(clock):

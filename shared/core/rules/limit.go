@@ -130,7 +130,7 @@ func (l *Limit) Follow(task *Head) {
 	if group == nil {
 		group = new(Holdings)
 	}
-	if task.State == protocol.Claimed && l.Counts() {
+	if task.State == protocol.Claimed && !task.HolderWaits() && l.Counts() {
 		l.Running.hold(task)
 		group.hold(task)
 	} else {

@@ -35,7 +35,8 @@ func (s Sight) NarrowDraft(d Draft, resultOf *Head, headOf func(id string) *Head
 		return d, nil
 	}
 	isTask := protocol.IsTask(d.Kind, d.Mode)
-	if isTask && len(d.NeedCapabilities) == 0 || !isTask && resultOf == nil {
+	isOfOwnTask := d.ParentAttempt != nil && (d.Question != nil || d.Step != "") // the bus checks that the key holds the parent
+	if isTask && len(d.NeedCapabilities) == 0 || !isTask && !isOfOwnTask && (resultOf == nil || d.Question != nil) {
 		return d, refusal.New(refusal.Forbidden, "a %s key may publish only exclusive requests whose need_capabilities are among %q; anything else needs a key with the role agent",
 			k.Role, k.Askable())
 	}
@@ -47,7 +48,7 @@ func (s Sight) NarrowDraft(d Draft, resultOf *Head, headOf func(id string) *Head
 	if err := s.checkNamed(d, headOf); err != nil {
 		return d, err
 	}
-	d.Narrow = isTask || len(d.DomainTags) > 0 || d.Type != protocol.ResultType(resultOf.Type)
+	d.Narrow = isTask || isOfOwnTask || len(d.DomainTags) > 0 || d.Type != protocol.ResultType(resultOf.Type)
 	if own := k.OwnThread(d.Type, headOf); own != d.Type {
 		d.Type, d.ContentHash = own, "" // which was made of the type as it was sent
 	}

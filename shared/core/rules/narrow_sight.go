@@ -50,17 +50,17 @@ func (k *Key) Sight(tasks ...Fact) Sight {
 	return s
 }
 
-// Sees reports whether the fact is the key's own, was given to it, or is an input or an earlier turn of a task that it holds.
+// Sees reports whether the fact is the key's own, was given to it, or is an input, an earlier turn or an earlier attempt's work of a task that it holds.
 // headOf is asked for the task of a result.
 func (s Sight) Sees(h *Head, headOf func(id string) *Head) bool {
 	if s.key.Owns(h) || h.HolderKey.ID == s.key.ID || s.refersTo(h) {
 		return true
 	}
-	if h.Asker == "" || len(s.given) == 0 {
+	if h.Asker == "" {
 		return false
 	}
 	task := headOf(h.Parent)
-	return task != nil && s.refersTo(task) && slices.Contains(task.ResultIDs(), h.ID)
+	return task != nil && (task.KeyID == s.key.ID || s.refersTo(task)) && slices.Contains(task.ResultIDs(), h.ID)
 }
 
 // Lists reports whether a query shows the fact: the key's own tasks with their results, and the earlier turns of a task that it holds.
@@ -82,7 +82,10 @@ func (s Sight) InThread(factType string) bool {
 }
 
 func (s Sight) refersTo(h *Head) bool {
-	return slices.ContainsFunc(s.given, func(task given) bool { return slices.Contains(task.inputs, h.ID) || task.follows(h) })
+	return slices.ContainsFunc(s.given, func(task given) bool {
+		isReplayed := h.Parent == task.ID && (h.Type == protocol.StepType || h.Replay != nil && h.Replay.Attempt == task.Attempt)
+		return isReplayed || slices.Contains(task.inputs, h.ID) || task.follows(h)
+	})
 }
 
 // follows reports whether a fact is an answered turn that came before the task in its thread.

@@ -25,7 +25,7 @@ func OfferRound(freeSince, now Time) int {
 
 // Room is how many tasks the claw may be offered now.
 func (s *Slots) Room(claw *Claw, clock Clock) int {
-	return max(0, min(s.Places(claw, clock)-s.Held.Len(), mostOffers)-s.Offers.Len())
+	return max(0, min(s.Places(claw, clock)-s.Busy(), mostOffers)-s.Offers.Len())
 }
 
 // Reoffers picks a round's tasks from those waiting, which come most urgent first.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 
 	"factbus/shared/core/glob"
 	"factbus/shared/protocol"
@@ -46,13 +47,17 @@ func (q Query) AdmitsHead(h *Head) bool {
 		fits(q.SourceClawID, h.Source) &&
 		fits(q.ClaimedBy, h.ClaimedBy()) &&
 		fits(q.ParentID, h.Parent) &&
+		fits(q.Group, h.Group) &&
+		(q.Capability == "" || h.Mode != protocol.Exclusive || slices.Contains(h.Needs, q.Capability)) &&
 		(!q.OnlyTasks || h.IsTask()) &&
 		(!q.ExcludeSuperseded || h.SupersededBy == "") &&
 		(q.Type == "" || q.Type == h.Type || glob.Match(q.Type, h.Type))
 }
 
 // AdmitsBody applies the rest.
-func (q Query) AdmitsBody(b *Body) bool { return b.confident(q.MinConfidence) }
+func (q Query) AdmitsBody(b *Body) bool {
+	return b.confident(q.MinConfidence) && (q.Capability == "" || slices.Contains(b.Capabilities, q.Capability))
+}
 
 // CheckCleanup validates a cleanup, and fills in the states that it removes by default.
 func CheckCleanup(r protocol.CleanupRequest) (protocol.CleanupRequest, error) {

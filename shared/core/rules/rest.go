@@ -27,7 +27,7 @@ func (s *Slots) rest(failed *Head, askedFor *float64, now Time) {
 	rest := orDefault(s.Rest, Rest{})
 	if rest.Until <= now { // tasks that were already under way fail together, and count as one
 		rest.Times++
-		s.Window = max(1, s.Held.Len()/2)
+		s.Window = max(1, s.Busy()/2)
 		rest.Until = now.Add(min(firstRest<<min(rest.Times-1, 8), longestRest))
 		if askedFor != nil && *askedFor > 0 {
 			rest.Until = now

@@ -119,7 +119,7 @@ func (h *Head) die(reason protocol.Reason, now Time) {
 
 // IsDeadLetter reports whether the fact died undone. One that is no task and was cancelled, such as a result in a cancelled tree, left nothing undone.
 func (h *Head) IsDeadLetter() bool {
-	return h.ListedState() == protocol.Dead && (h.IsTask() || h.Reason != protocol.Cancelled)
+	return h.ListedState() == protocol.Dead && (h.IsTask() || h.Reason != protocol.Cancelled && h.Reason != protocol.Declined)
 }
 
 // Redispatch gives a dead fact its attempts and its time to live anew, and its own budget if that is spent. It is created, and Wake publishes it.
@@ -131,6 +131,7 @@ func (h *Head) Redispatch(now Time) error {
 	h.enter(protocol.Created, now)
 	h.Reason, h.Claims, h.Failures, h.CancellingSince = "", 0, 0, 0
 	h.Postponements, h.BrokeAt, h.Suspicions = 0, 0, 0
+	h.RedispatchedAt, h.AnsweredBy = now, nil
 	if h.isSpent() {
 		h.Budget.Spent = 0
 	}

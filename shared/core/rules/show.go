@@ -6,6 +6,7 @@ import (
 
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
+	"factbus/shared/support/jsonio"
 )
 
 // Show returns the fact as the protocol shows it.
@@ -59,6 +60,13 @@ func (f Fact) Show(clock Clock) *protocol.Fact {
 		Corroborations:      f.For,
 		Contradictions:      f.Against,
 		Version:             f.Version,
+
+		Step:           f.Step,
+		Question:       f.Question,
+		WaitsFor:       f.WaitsFor(),
+		AnsweredBy:     f.AnsweredBy,
+		ReplayedBy:     orDefault(f.Replay, Replay{}).By,
+		RedispatchedAt: f.RedispatchedAt.Seconds(),
 	}
 	shown.Files, shown.PayloadFile = filesOf(f.ID, f.Files, f.PayloadFile)
 	if claw := f.ClaimedBy(); claw != "" {
@@ -80,10 +88,11 @@ func (f Fact) Show(clock Clock) *protocol.Fact {
 }
 
 // Receipt answers a write on the fact's work.
-func (h *Head) Receipt() protocol.Receipt {
+func (h *Head) Receipt(now Time) protocol.Receipt {
 	receipt := protocol.Receipt{Success: true, FactID: h.ID, State: h.State}
 	if h.State == protocol.Claimed {
 		receipt.ClaimedBy, receipt.Attempt, receipt.LeaseExpiresAt = h.Holder, h.Attempt, h.Until.Seconds()
+		receipt.Waits, receipt.WaitedSeconds = h.HolderWaits(), h.timeWaited(now).Seconds()
 	}
 	if h.State == protocol.Resolved {
 		receipt.ResultIDs = h.ResultIDs()
@@ -94,11 +103,14 @@ func (h *Head) Receipt() protocol.Receipt {
 // ShownSize is at least the size of the fact as JSON. It bounds a page without encoding it twice.
 func (f Fact) ShownSize() int {
 	const fixedFields, perID, worstEscape = 1850, protocol.IDLength + 3, 6
-	words := len(f.Type) + len(f.SubjectKey) + len(f.SchemaVersion) + len(f.IdempotencyKey) + len(f.Group) + len(f.KeyName) + len(f.HolderKey.Name) + len(f.Usage.Model)
+	words := len(f.Type) + len(f.SubjectKey) + len(f.SchemaVersion) + len(f.IdempotencyKey) + len(f.Group) + len(f.Step) + len(f.KeyName) + len(f.HolderKey.Name) + len(f.Usage.Model)
 	for _, word := range slices.Concat(f.Tags, f.Capabilities) {
 		words += len(word) + 2
 	}
-	ids := len(f.Chain) + len(f.After) + len(f.For) + len(f.Against) + f.Results
+	if f.Question != nil {
+		words += len(jsonio.Encode(f.Question)) + 2*protocol.MaxNameBytes
+	}
+	ids := len(f.WaitsFor()) + len(f.Chain) + len(f.After) + len(f.For) + len(f.Against) + f.Results
 	files := protocol.MaxPayloadBytes - payload.Room(f.Attachments())
 	return fixedFields + files + len(f.Payload) + 2*words + perID*ids + worstEscape*(len(f.LastError)+len(f.Progress))
 }

@@ -29,7 +29,9 @@ type Slots struct {
 }
 
 // Free is how many more facts the claw may claim.
-func (s *Slots) Free(claw *Claw) int { return min(claw.MaxClaims, protocol.MaxHeld) - s.Held.Len() }
+func (s *Slots) Free(claw *Claw) int {
+	return min(claw.MaxClaims-s.Busy(), protocol.MaxHeld-s.Held.Len())
+}
 
 // Places is how many tasks the bus gives the claw at once, as things stand.
 func (s *Slots) Places(claw *Claw, clock Clock) int {
@@ -69,7 +71,7 @@ func (s *Slots) Follow(claw string, before, after *Head, now Time) {
 // SlotsTouched lists the claws whose slots must Follow a change to a head.
 func SlotsTouched(before, after *Head) []string {
 	var claws []string
-	if after.HasSubtasks != before.HasSubtasks && after.HeldBy() != "" {
+	if after.Mark() != before.Mark() && before.HeldBy() == after.HeldBy() && after.HeldBy() != "" {
 		claws = append(claws, after.Holder)
 	}
 	for _, pair := range [][2]string{{before.HeldBy(), after.HeldBy()}, {before.OfferedTo, after.OfferedTo}} {

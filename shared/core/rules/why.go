@@ -29,7 +29,14 @@ func (h *Head) IsWaiting() bool { return h.State == protocol.Created || h.State 
 // Why explains a fact's wait. limited is nil unless a limit holds it back.
 func (f Fact) Why(fleet []Member, limited *Limited, clock Clock) protocol.Why {
 	why := protocol.Why{FactID: f.ID, Cause: protocol.NotWaiting}
-	if !f.IsWaiting() {
+	switch {
+	case f.IsQuestion() && f.State == protocol.Published:
+		why.Cause = protocol.AwaitsAnswer
+		return why
+	case len(f.WaitsFor()) > 0:
+		why.Cause, why.Awaits = protocol.AwaitsSubtasks, f.WaitsFor()
+		return why
+	case !f.IsWaiting():
 		return why
 	}
 	fleet = withJoinedPairs(fleet)
@@ -133,7 +140,7 @@ func (m Member) obstacle(filter *Filter, f Fact, clock Clock) protocol.Obstacle 
 		return protocol.ClawOffline
 	case m.Slots.IsResting(clock.Now):
 		return protocol.ClawResting
-	case m.Slots.Places(m.Claw, clock) <= m.Slots.Held.Len():
+	case m.Slots.Places(m.Claw, clock) <= m.Slots.Busy():
 		return protocol.NoFreeSlot
 	}
 	return ignores

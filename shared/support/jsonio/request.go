@@ -9,23 +9,29 @@ import (
 	"factbus/shared/protocol"
 )
 
-// requestOptions stop at a list's limit. An item of two bytes can take hundreds in memory, so a check afterwards is too late.
-var requestOptions = json.JoinOptions(options, json.WithUnmarshalers(json.JoinUnmarshalers(
+// requestLimits stop at a list's limit. An item of two bytes can take hundreds in memory, so a check afterwards is too late.
+var requestLimits = json.JoinUnmarshalers(
 	json.UnmarshalFunc(wholeNumber),
-	atMost[protocol.Draft](protocol.MaxResults),
-	atMost[protocol.BatchItem](protocol.MaxBatch),
-	atMost[protocol.Chunk](protocol.MaxAppendBytes/protocol.Chunk{}.Size()),
-	atMost[protocol.File](protocol.MaxFiles),
-	atMost[string](protocol.MaxListItems),
-	atMost[int](protocol.MaxListItems),
-	atMost[protocol.JSON](protocol.MaxListItems),
-	atMost[protocol.Kind](protocol.MaxListItems),
-	atMost[protocol.Mode](protocol.MaxListItems),
-	atMost[protocol.State](protocol.MaxListItems),
-)))
+	AtMost[protocol.Draft](protocol.MaxResults),
+	AtMost[protocol.BatchItem](protocol.MaxBatch),
+	AtMost[protocol.Chunk](protocol.MaxAppendBytes/protocol.Chunk{}.Size()),
+	AtMost[protocol.File](protocol.MaxFiles),
+	AtMost[string](protocol.MaxListItems),
+	AtMost[int](protocol.MaxListItems),
+	AtMost[protocol.JSON](protocol.MaxListItems),
+	AtMost[protocol.Kind](protocol.MaxListItems),
+	AtMost[protocol.Mode](protocol.MaxListItems),
+	AtMost[protocol.State](protocol.MaxListItems),
+)
 
 // DecodeRequest is Decode for what a caller sends to the bus. It refuses a list that is over its limit.
-func DecodeRequest(data []byte, v any) error { return decode(data, v, requestOptions) }
+var DecodeRequest = RequestDecoder()
+
+// RequestDecoder is DecodeRequest for an interface that has lists of its own.
+func RequestDecoder(limits ...*json.Unmarshalers) func(data []byte, v any) error {
+	all := json.JoinOptions(options, json.WithUnmarshalers(json.JoinUnmarshalers(append(limits, requestLimits)...)))
+	return func(data []byte, v any) error { return decode(data, v, all) }
+}
 
 // tooLong is the error for a list that has more items than its limit.
 type tooLong struct {
@@ -35,7 +41,8 @@ type tooLong struct {
 
 func (tooLong) Error() string { return "the list is too long" }
 
-func atMost[Item any](limit int) *json.Unmarshalers {
+// AtMost is a limit on every list of Item.
+func AtMost[Item any](limit int) *json.Unmarshalers {
 	return json.UnmarshalFromFunc(func(in *jsontext.Decoder, list *[]Item) error {
 		if in.PeekKind() != '[' {
 			return errors.ErrUnsupported // null, or a mistake that the library names

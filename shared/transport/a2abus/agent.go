@@ -18,6 +18,7 @@ type agent struct {
 	as         bus.Caller
 	capability string // "" at /a2a
 	who        protocol.Credentials
+	busURL     string // by which the caller came
 }
 
 func (a agent) owns(f *protocol.Fact) bool {

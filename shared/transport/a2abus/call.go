@@ -31,7 +31,7 @@ func versionOf(r *http.Request) string {
 }
 
 func (s server) serveCall(as bus.Caller, w http.ResponseWriter, r *http.Request) error {
-	body, err := rest.ReadBody(w, r)
+	body, err := rest.ReadBody(w, r, protocol.MaxMessageBytes)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (s server) serveCall(as bus.Caller, w http.ResponseWriter, r *http.Request)
 	body, restoreID := call.ForLibrary()
 	r.Header.Add("Accept", "application/json") // so that a stream which never starts is refused as plain JSON
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	a := agent{server: s, as: as, capability: r.PathValue("id"), who: protocol.Credentials{ClawID: claw.ClawID, Token: claw.Token}}
+	a := agent{server: s, as: as, busURL: busURL(r), capability: r.PathValue("id"), who: protocol.Credentials{ClawID: claw.ClawID, Token: claw.Token}}
 	serve(a, a2asrv.WithTransportKeepAlive(15*time.Second)).ServeHTTP(idRestorer{w, restoreID}, r)
 	return nil
 }

@@ -81,8 +81,12 @@ func (s server) card(capability, address string, skills []protocol.Skill) *a2a.A
 	return card
 }
 
-// agentURL is the address by which the caller came. It holds a key only if the caller's did.
 func agentURL(r *http.Request) string {
+	return strings.TrimSuffix(busURL(r)+"/a2a/"+url.PathEscape(r.PathValue("id")), "/")
+}
+
+// busURL is the address by which the caller came. It holds a key only if the caller's did.
+func busURL(r *http.Request) string {
 	forwarded := func(name, otherwise string) string {
 		first, _, _ := strings.Cut(r.Header.Get("X-Forwarded-"+name), ",")
 		return cmp.Or(first, otherwise)
@@ -95,5 +99,5 @@ func agentURL(r *http.Request) string {
 	if key := r.PathValue("key"); key != "" {
 		address += "/k/" + url.PathEscape(key)
 	}
-	return strings.TrimSuffix(address+"/a2a/"+url.PathEscape(r.PathValue("id")), "/")
+	return address
 }

@@ -37,7 +37,7 @@ func (a agent) ListTasks(ctx context.Context, r *a2a.ListTasksRequest) (_ *a2a.L
 	if err != nil {
 		return nil, err
 	}
-	facts = slices.DeleteFunc(facts, func(f *protocol.Fact) bool { return !a.owns(f) || !fits(r, f) })
+	facts = slices.DeleteFunc(facts, func(f *protocol.Fact) bool { return !a.owns(f) || !a.fits(ctx, r, f) })
 	slices.SortFunc(facts, func(a, b *protocol.Fact) int { return cmp.Compare(place(b), place(a)) })
 
 	list := &a2a.ListTasksResponse{Tasks: []*a2a.Task{}, TotalSize: len(facts), PageSize: cmp.Or(r.PageSize, usualPage)}
@@ -50,19 +50,26 @@ func (a agent) ListTasks(ctx context.Context, r *a2a.ListTasksRequest) (_ *a2a.L
 			list.NextPageToken = last
 			break
 		}
-		task := taskOf(f, r.HistoryLength)
+		show := a.taskOf
 		if r.IncludeArtifacts {
-			if task, err = a.withArtifacts(ctx, f, r.HistoryLength); err != nil {
-				return nil, err
-			}
+			show = a.withArtifacts
+		}
+		task, err := show(ctx, f, r.HistoryLength)
+		if err != nil {
+			return nil, err
 		}
 		list.Tasks, last, size = append(list.Tasks, task), place(f), size+len(jsonio.Encode(task))
 	}
 	return list, nil
 }
 
-func fits(r *a2a.ListTasksRequest, f *protocol.Fact) bool {
+func (a agent) fits(ctx context.Context, r *a2a.ListTasksRequest, f *protocol.Fact) bool {
 	status := statusOf(f)
+	if r.Status != a2a.TaskStateUnspecified {
+		if question, _ := a.openQuestion(ctx, f); question != nil { // after an error it counts as working
+			status.State = a2a.TaskStateInputRequired
+		}
+	}
 	return (r.ContextID == "" || r.ContextID == contextOf(f)) &&
 		(r.Status == a2a.TaskStateUnspecified || r.Status == status.State) &&
 		(r.StatusTimestampAfter == nil || !status.Timestamp.Before(*r.StatusTimestampAfter))

@@ -8,7 +8,6 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
 	"factbus/shared/core/rules"
-	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 	"factbus/shared/support/a2aparts"
@@ -24,9 +23,10 @@ func (a agent) SendMessage(ctx context.Context, r *a2a.SendMessageRequest) (_ a2
 	start := time.Now()
 	f, err := a.publish(ctx, r, false)
 	config := cmp.Or(r.Config, new(a2a.SendMessageConfig))
-	seconds := max(0, protocol.MaxWaitSeconds-time.Since(start).Seconds()) // a function has one wait, for the rate limit and the result
-	for waits := !config.ReturnImmediately; err == nil && waits && !f.State.Ended(); seconds = protocol.MaxWaitSeconds {
-		f, waits, err = a.wait(ctx, f, seconds)
+	for waits := !config.ReturnImmediately; err == nil && waits && !f.State.Ended(); {
+		f, waits, err = a.wait(ctx, f)
+		// A function has one wait, for the rate limit and the result.
+		waits = waits && (a.home == OneMachine || time.Since(start) < protocol.MaxWaitSeconds*time.Second)
 	}
 	if err != nil {
 		return nil, err
@@ -39,6 +39,9 @@ func (a agent) publish(ctx context.Context, r *a2a.SendMessageRequest, streams b
 	if err := a.check(ctx, r); err != nil {
 		return nil, err
 	}
+	if r.Message.TaskID != "" {
+		return a.answer(ctx, r.Message)
+	}
 	capability, nobody := skillFor(ctx, a.as.Guest, cmp.Or(a.capability, skillIn(r.Message.Metadata), skillIn(r.Metadata)))
 	if nobody != nil && refusal.CodeOf(nobody) != refusal.NotFound {
 		return nil, nobody
@@ -50,6 +53,10 @@ func (a agent) publish(ctx context.Context, r *a2a.SendMessageRequest, streams b
 		if _, err := a.as.Fact(ctx, id, 0); err != nil {
 			return nil, refuse(a2a.ErrInvalidParams, "%s", nobody)
 		}
+	}
+	draft, err := a.storeParts(ctx, draft, r.Message)
+	if err != nil {
+		return nil, err
 	}
 	f, err := a.as.PublishWithin(ctx, protocol.PublishRequest{Draft: draft, SourceClawID: a.who.ClawID, Token: a.who.Token}, a.patience())
 	if refusal.CodeOf(err) == refusal.Conflict {
@@ -79,8 +86,7 @@ func (a agent) check(ctx context.Context, r *a2a.SendMessageRequest) error {
 		return refuse(a2a.ErrInvalidParams, "referenceTaskIds may name at most %d tasks", mostReferences)
 	case config.PushConfig != nil:
 		return noPush()
-	case m.TaskID != "":
-		return a.refuseSecondMessage(ctx, m)
+
 	}
 	for _, id := range m.ReferenceTasks {
 		if _, err := (agent{as: a.as, who: a.who}).fact(ctx, id); err != nil { // it may be another agent's
@@ -88,17 +94,6 @@ func (a agent) check(ctx context.Context, r *a2a.SendMessageRequest) error {
 		}
 	}
 	return checkHistoryLength(config.HistoryLength)
-}
-
-func (a agent) refuseSecondMessage(ctx context.Context, m *a2a.Message) error {
-	f, err := a.fact(ctx, m.TaskID)
-	if err != nil {
-		return err
-	}
-	if m.ContextID != "" && m.ContextID != contextOf(f) {
-		return refuse(a2a.ErrInvalidParams, "task %s belongs to another context", f.ID)
-	}
-	return refuse(a2a.ErrUnsupportedOperation, "a task takes one message; to go on, send its contextId without a taskId")
 }
 
 func skillIn(metadata map[string]any) string {
@@ -109,17 +104,15 @@ func skillIn(metadata map[string]any) string {
 
 func (a agent) draft(capability string, m *a2a.Message) protocol.Draft {
 	d := protocol.Draft{
-		Type:             capability + ".request",
-		Kind:             protocol.Request,
-		Payload:          a2aparts.Payload(m.Parts),
+		Type: capability + ".request",
+		Kind: protocol.Request,
+
 		NeedCapabilities: []string{capability},
 		IdempotencyKey:   a.messageKey(capability, m.ID),
 	}
 	if m.ContextID != "" {
 		d.Type, d.SubjectKey = a.threadOf(m.ContextID), m.ContextID
 	}
-	if len(m.ReferenceTasks) > 0 {
-		d.Payload = payload.With(d.Payload, protocol.InputsField, m.ReferenceTasks)
-	}
+
 	return d
 }

@@ -15,12 +15,18 @@ import (
 // lookEvery is how late, in seconds, a stream may tell of a claim. It tells of chunks and of the end at once.
 const lookEvery = 0.2
 
-// wait returns the fact at its end or after some seconds, and reports whether the request may wait again.
-func (a agent) wait(ctx context.Context, f *protocol.Fact, seconds float64) (_ *protocol.Fact, again bool, err error) {
-	start := time.Now()
-	f, err = a.as.Fact(ctx, f.ID, seconds)
+// wait returns the fact at its end or after a moment, and reports whether the request should wait again. It should not for a task that needs input.
+func (a agent) wait(ctx context.Context, f *protocol.Fact) (_ *protocol.Fact, again bool, err error) {
+	start, seconds := time.Now(), 0.5
+	if a.home == Function { // each look is billed
+		seconds = 1
+	}
+	if f, err = a.as.Fact(ctx, f.ID, seconds); err != nil {
+		return nil, false, err
+	}
 	stopping := time.Since(start) < rules.Duration(seconds) // only a bus that stops cuts a wait short
-	return f, a.home == OneMachine && !stopping, err
+	question, err := a.openQuestion(ctx, f)
+	return f, !stopping && question == nil, err
 }
 
 func (a agent) SendStreamingMessage(ctx context.Context, r *a2a.SendMessageRequest) iter.Seq2[a2a.Event, error] {
@@ -47,7 +53,7 @@ func (a agent) stream(ctx context.Context, f *protocol.Fact, err error) iter.Seq
 	}
 }
 
-// follow sends the task, and then what changes in it, until it ends or send returns false.
+// follow sends the task, and then what changes in it, until it ends or needs input, or send returns false.
 func (a agent) follow(ctx context.Context, f *protocol.Fact, send func(a2a.Event) bool) error {
 	told, err := a.withArtifacts(ctx, f, nil)
 	if err != nil || !send(told) {
@@ -55,7 +61,7 @@ func (a agent) follow(ctx context.Context, f *protocol.Fact, send func(a2a.Event
 	}
 	var draft draftArtifact
 	var page protocol.StreamPage
-	for status := told.Status; !f.State.Ended(); {
+	for status := told.Status; !f.State.Ended() && status.State != a2a.TaskStateInputRequired; {
 		from, start := page.Next, time.Now()
 		if page, err = a.as.Stream(ctx, f.ID, from, lookEvery); err != nil {
 			return err

@@ -14,12 +14,14 @@ import (
 	"factbus/shared/support/jsonio"
 )
 
+var decodeArguments = jsonio.RequestDecoder(jsonio.AtMost[draft](protocol.MaxResults), jsonio.AtMost[fileArgument](protocol.MaxFiles))
+
 // readArguments refuses an argument that the tool would drop, since a model that misnames one means something by it.
 func readArguments(valid []byte, into any) error {
 	if len(valid) == 0 {
 		return nil
 	}
-	if err := jsonio.DecodeRequest(valid, into); err != nil { // it comes first, since it stops at a list's limit
+	if err := decodeArguments(valid, into); err != nil { // it comes first, since it stops at a list's limit
 		return err
 	}
 	return checkValue(decoderOf(valid), reflect.TypeOf(into).Elem())

@@ -19,6 +19,7 @@ const largestBatch = 20
 // A backend does what needs the bus: in this process, or over HTTP for the relay.
 type backend interface {
 	callTool(id protocol.JSON, name string, arguments protocol.JSON, progress func(line string)) *mcp.CallToolResult
+	readResource(id protocol.JSON, uri string) (*mcp.ReadResourceResult, error)
 	cancel(id protocol.JSON) error
 }
 
@@ -38,6 +39,7 @@ type reply struct {
 // params are those that matter outside the library.
 type params struct {
 	Name      string        `json:"name"`
+	URI       string        `json:"uri"`
 	Arguments protocol.JSON `json:"arguments"`
 	RequestID protocol.JSON `json:"requestId"`
 	Meta      struct {
@@ -120,5 +122,5 @@ func (e exchange) unknownMethod(request jsonrpc.Request) reply {
 	if e.header.Get(versionHeader) >= "2026-07-28" { // to an older client, a 404 means that its session has ended
 		status = http.StatusNotFound
 	}
-	return reply{status, request.Refusal(jsonrpc.Errorf(jsonrpc.MethodNotFound, "there is no method %.60q; this server has only tools", request.Method))}
+	return reply{status, request.Refusal(jsonrpc.Errorf(jsonrpc.MethodNotFound, "there is no method %.60q; this server has only tools and resources", request.Method))}
 }

@@ -2,6 +2,7 @@ package mcpbus
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
@@ -27,11 +28,14 @@ var declarations []byte
 // methods include some that the server does not declare, since hosts call them anyway and an empty answer does no harm.
 var methods = []string{
 	"initialize", "server/discover", "ping", "tools/list", "tools/call",
-	"prompts/list", "resources/list", "resources/templates/list", "logging/setLevel",
+	"prompts/list", "resources/list", "resources/templates/list", "resources/read", "logging/setLevel",
 }
 
-// toolKey finds, in a context, the function that runs the request's tool.
-type toolKey struct{}
+// These find, in a context, the functions that run the request's tool and read its resource.
+type (
+	toolKey     struct{}
+	resourceKey struct{}
+)
 
 // library keeps no session, so any process can answer any request.
 var library = sync.OnceValue(func() http.Handler {
@@ -40,7 +44,11 @@ var library = sync.OnceValue(func() http.Handler {
 		panic(err)
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "factbus", Version: protocol.Version},
-		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
+		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}}})
+	files := &mcp.ResourceTemplate{Name: "file", Description: "A file of a fact, by the uri under which that lists it", URITemplate: uriTemplate}
+	server.AddResourceTemplate(files, func(ctx context.Context, r *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+		return ctx.Value(resourceKey{}).(func(uri string) (*mcp.ReadResourceResult, error))(r.Params.URI)
+	})
 	for _, tool := range declared {
 		server.AddTool(tool, func(ctx context.Context, _ *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return ctx.Value(toolKey{}).(func(name string) *mcp.CallToolResult)(tool.Name), nil
@@ -49,6 +57,7 @@ var library = sync.OnceValue(func() http.Handler {
 	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
 		Stateless:                  true,
 		JSONResponse:               true,
+		MaxRequestBodyBytes:        -1,   // the body has been read within our own limit
 		DisableLocalhostProtection: true, // the pass has seen to that, and lets a bus with keys stand behind a proxy
 	})
 })
@@ -57,13 +66,14 @@ func (e exchange) askLibrary(ctx context.Context, request jsonrpc.Request, p par
 	ctx = context.WithValue(ctx, toolKey{}, func(name string) *mcp.CallToolResult {
 		return e.backend.callTool(request.ID, name, p.Arguments, e.progressTo(p.Meta.ProgressToken))
 	})
+	ctx = context.WithValue(ctx, resourceKey{}, func(uri string) (*mcp.ReadResourceResult, error) { return e.backend.readResource(request.ID, uri) })
 	body, restoreID := request.ForLibrary()
 	r, _ := http.NewRequestWithContext(ctx, http.MethodPost, "/", bytes.NewReader(body)) // the method and the URL are valid
 	if r.Header = e.header; r.Header == nil {
 		r.Header = postHeader()
 		r.Header.Set(versionHeader, p.Meta.Version)
 		r.Header.Set("Mcp-Method", request.Method)
-		r.Header.Set("Mcp-Name", p.Name)
+		r.Header.Set("Mcp-Name", cmp.Or(p.Name, p.URI))
 	}
 	out := &recorder{header: http.Header{}, status: http.StatusOK}
 	library().ServeHTTP(out, r)

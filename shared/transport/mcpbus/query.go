@@ -11,9 +11,13 @@ type queryArguments struct {
 	protocol.Query
 	ID          string  `json:"fact_id"`
 	WaitSeconds float64 `json:"wait_seconds"`
+	URI         string  `json:"uri"`
 }
 
 func (c caller) query(in queryArguments) (any, error) {
+	if in.URI != "" {
+		return c.fileContent(in.URI)
+	}
 	if in.ID != "" {
 		return c.read(in.ID, min(in.WaitSeconds, protocol.MaxWaitSeconds))
 	}
@@ -37,17 +41,37 @@ func (c caller) read(id string, waitSeconds float64) (any, error) {
 		return nil, err
 	}
 	defer c.tellProgress(id)()
-	f, err := c.as.Fact(c.ctx, id, waitSeconds)
+	f, err := c.await(id, waitSeconds)
+	room := c.as.MostInAnAnswer()
+	if err == nil {
+		f, err = c.whole(f, &room)
+	}
 	if err != nil {
 		return nil, err
 	}
 	read := briefOf(f, whole)
 	for _, id := range f.ResultIDs {
 		result, err := c.as.Fact(c.ctx, id, 0)
+		if err == nil {
+			result, err = c.whole(result, &room)
+		}
 		if err != nil {
 			return nil, err
 		}
 		read.Results = append(read.Results, resultOf(result))
 	}
 	return read, c.as.NoteRead(c.ctx, call, f)
+}
+
+// await waits for a fact's end. If that is not soon, and the caller published it for a task that its key holds, the bus is told that the task waits.
+func (c caller) await(id string, seconds float64) (*protocol.Fact, error) {
+	const brief = 0.05
+	f, err := c.as.Fact(c.ctx, id, min(seconds, brief))
+	if err != nil || f.State.Ended() || seconds <= brief {
+		return f, err
+	}
+	if worker, err := c.as.Principal().Worker(); err == nil && f.ParentID != "" && cmp.Or(f.ReplayedBy, f.SourceClawID) == c.who.ClawID {
+		_, _ = worker.Wait(c.ctx, f.ParentID, protocol.WaitRequest{For: id}) // it is refused if the parent is another's
+	}
+	return c.as.Fact(c.ctx, id, seconds-brief)
 }

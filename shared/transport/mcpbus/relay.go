@@ -30,7 +30,7 @@ type Relay struct {
 
 // Check reaches the bus once, which also registers the claw.
 func (r Relay) Check(ctx context.Context) error {
-	_, err := remote{Relay: r, ctx: ctx}.post(protocol.JSON("0"), "ping", struct{}{})
+	_, err := post[struct{}](remote{Relay: r, ctx: ctx}, protocol.JSON("0"), "ping", struct{}{})
 	return err
 }
 
@@ -76,8 +76,8 @@ func (r Relay) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 
 func (e exchange) answerLine(ctx context.Context, line []byte) []byte {
 	switch {
-	case len(line) > protocol.MaxRequestBytes:
-		return jsonrpc.Request{}.Refusal(jsonrpc.Errorf(jsonrpc.InvalidRequest, "the line is over the limit of 2 MiB; store the data elsewhere and send its URL"))
+	case len(line) > protocol.MaxMessageBytes:
+		return jsonrpc.Request{}.Refusal(jsonrpc.Errorf(jsonrpc.InvalidRequest, "the line is over the limit of 8 MiB; upload the data with `factbus publish --file`, and pass on its uri"))
 	case len(bytes.TrimSpace(line)) == 0:
 		return nil
 	}
@@ -86,7 +86,7 @@ func (e exchange) answerLine(ctx context.Context, line []byte) []byte {
 
 // readLines keeps, of a line that is too long, only enough to show that it is.
 func readLines(ctx context.Context, in io.Reader, lines chan<- []byte) error {
-	reader := bufio.NewReaderSize(in, protocol.MaxRequestBytes+1)
+	reader := bufio.NewReaderSize(in, protocol.MaxMessageBytes+1)
 	for {
 		line, err := reader.ReadSlice('\n')
 		select {

@@ -44,7 +44,7 @@ func TestTheRelayAnswersABadLineAndGoesOn(t *testing.T) {
 	send := relay(t, away.URL)
 	send("hello", "-32700")
 	send("")
-	send(strings.Repeat("x", 5<<20), "2 MiB")
+	send(strings.Repeat("x", 9<<20), "8 MiB")
 	send(start("no/such")+`{}}`, "-32601")
 	send("\uFEFF"+start("tools/list")+`{}}`, `"id":`+longID+`,"result"`)
 	send(tool("sense", `{}`), "did not answer")

@@ -34,7 +34,7 @@ func (r remote) callTool(id protocol.JSON, name string, arguments protocol.JSON,
 	// A host that has left reads no answer, and on AWS the call would not notice a closed connection.
 	cancelled := make(chan error, 1)
 	stop := context.AfterFunc(r.host, func() { cancelled <- r.cancel(id) })
-	result, err := r.post(id, "tools/call", params)
+	result, err := post[mcp.CallToolResult](r, id, "tools/call", params)
 	if !stop() {
 		<-cancelled
 	}
@@ -44,12 +44,16 @@ func (r remote) callTool(id protocol.JSON, name string, arguments protocol.JSON,
 	return &mcp.CallToolResult{Content: result.Content, IsError: result.IsError}
 }
 
+func (r remote) readResource(id protocol.JSON, uri string) (*mcp.ReadResourceResult, error) {
+	return post[mcp.ReadResourceResult](r, id, "resources/read", map[string]any{"uri": uri})
+}
+
 func (r remote) cancel(id protocol.JSON) error {
-	_, err := r.post(nil, "notifications/cancelled", map[string]any{"requestId": id})
+	_, err := post[struct{}](r, nil, "notifications/cancelled", map[string]any{"requestId": id})
 	return err
 }
 
-func (r remote) post(id protocol.JSON, method string, params any) (*mcp.CallToolResult, error) {
+func post[Result any](r remote, id protocol.JSON, method string, params any) (*Result, error) {
 	body := jsonio.Encode(jsonrpc.Request{Version: "2.0", ID: id, Method: method, Params: jsonio.Encode(params)})
 	request, err := http.NewRequestWithContext(r.ctx, http.MethodPost, URL(r.BusURL, r.Claw), bytes.NewReader(body))
 	if err != nil {
@@ -70,12 +74,12 @@ func (r remote) post(id protocol.JSON, method string, params any) (*mcp.CallTool
 		return nil, fmt.Errorf("the answer of the bus at %s was cut short: %w", r.BusURL, err)
 	}
 	var answer struct {
-		Result *mcp.CallToolResult
+		Result *Result
 		Error  *jsonrpc.Error
 	}
 	switch refused := new(refusal.Error); {
 	case id == nil && response.StatusCode == http.StatusAccepted:
-		return new(mcp.CallToolResult), nil
+		return new(Result), nil
 	case json.Unmarshal(text, &answer) == nil && answer.Result != nil:
 		return answer.Result, nil
 	case jsonio.Decode(text, refused) == nil && refused.Code != "":

@@ -2,6 +2,7 @@ package mcpbus
 
 import (
 	"cmp"
+	"slices"
 
 	"factbus/shared/core/bus"
 	"factbus/shared/protocol"
@@ -46,7 +47,7 @@ func (c caller) sense(in senseArguments) (any, error) {
 	for _, f := range found.Fresh {
 		b := briefOf(f, preview)
 		hint := hintFor(f)
-		if b.Cut != "" {
+		if b.Cut != "" || f.PayloadFile != nil {
 			hint += " fact_bus_query with its fact_id gives the whole payload."
 		}
 		answer.Events = append(answer.Events, event{protocol.FactAvailable, b, hint})
@@ -64,6 +65,9 @@ func (c caller) sense(in senseArguments) (any, error) {
 
 func outcomeEvent(outcome bus.Outcome) event {
 	b := briefOf(outcome.Task, glance)
+	if outcome.Task.DeadReason == protocol.Declined {
+		return event{protocol.FactDead, b, "The person said no. Do not do what you asked to."}
+	}
 	if outcome.Task.DeadReason == protocol.Rejected {
 		return event{protocol.FactDead, b, "Your task was refused, and would be again. Change it as the error says, or go on without it."}
 	}
@@ -76,6 +80,9 @@ func outcomeEvent(outcome bus.Outcome) event {
 	for _, result := range outcome.Results {
 		b.Results = append(b.Results, resultOf(result))
 	}
+	if slices.ContainsFunc(outcome.Results, func(f *protocol.Fact) bool { return f.PayloadFile != nil }) {
+		return event{protocol.FactResolved, b, "Your task is done. This is only the start of its result: fact_bus_query with its fact_id gives the whole."}
+	}
 	return event{protocol.FactResolved, b, "Your task is done."}
 }
 
@@ -83,6 +90,8 @@ func hintFor(f *protocol.Fact) string {
 	switch {
 	case f.IsTask():
 		return "A task: fact_bus_claim it, do it, then fact_bus_resolve."
+	case f.Question != nil:
+		return "A question that only a person can answer. No action needed."
 	case f.Kind == protocol.Request:
 		return "Asked of everyone: answer with fact_bus_publish, as a resolution with this parent_fact_id."
 	case f.Kind == protocol.Observation, f.Kind == protocol.Assertion:

@@ -48,7 +48,7 @@ func serve(b *bus.Bus, as bus.Caller, w http.ResponseWriter, r *http.Request) er
 		w.WriteHeader(http.StatusMethodNotAllowed)
 		return nil
 	}
-	body, err := rest.ReadBody(w, r)
+	body, err := rest.ReadBody(w, r, protocol.MaxMessageBytes)
 	if err != nil {
 		return err
 	}
@@ -78,6 +78,9 @@ func (c caller) callTool(id protocol.JSON, name string, arguments protocol.JSON,
 	answer, err := tools[name](c, arguments)
 	if err != nil {
 		return textResult(c.bus.Refuse(c.ctx, "a tool", err).Message, true)
+	}
+	if file, ok := answer.(mcp.Content); ok {
+		return &mcp.CallToolResult{Content: []mcp.Content{file}}
 	}
 	return textResult(string(jsonio.Encode(answer)), false)
 }

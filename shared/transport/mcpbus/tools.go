@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"factbus/shared/core/bus"
+	"factbus/shared/core/rules"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
@@ -14,6 +15,7 @@ type tool func(c caller, arguments []byte) (answer any, err error)
 var tools = map[string]tool{
 	"fact_bus_sense":      taking(caller.sense),
 	"fact_bus_publish":    taking(caller.publish),
+	"fact_bus_ask_person": taking(caller.askPerson),
 	"fact_bus_query":      taking(caller.query),
 	"fact_bus_claim":      needing(bus.Principal.Worker, caller.claim),
 	"fact_bus_release":    needing(bus.Principal.Worker, caller.release),
@@ -49,8 +51,8 @@ type (
 		ID string `json:"fact_id"`
 	}
 	resolveArguments struct {
-		ID      string           `json:"fact_id"`
-		Results []protocol.Draft `json:"result_facts"`
+		ID      string  `json:"fact_id"`
+		Results []draft `json:"result_facts"`
 	}
 	validateArguments struct {
 		ID     string `json:"fact_id"`
@@ -61,9 +63,18 @@ type (
 	}
 )
 
-func (c caller) publish(d protocol.Draft) (any, error) {
-	request := protocol.PublishRequest{Draft: d.WithChosenTTL(), SourceClawID: c.who.ClawID, Token: c.who.Token}
-	f, err := c.as.PublishWithin(c.ctx, request, protocol.MaxWaitSeconds*time.Second)
+func (c caller) publishDraft(d protocol.Draft) (*protocol.Fact, error) {
+	d.ParentAttempt = c.attemptOf(d.ParentID)
+	request := protocol.PublishRequest{Draft: d, SourceClawID: c.who.ClawID, Token: c.who.Token}
+	return c.as.PublishWithin(c.ctx, request, protocol.MaxWaitSeconds*time.Second)
+}
+
+func (c caller) publish(given draft) (any, error) {
+	d, err := c.store(given)
+	if err != nil {
+		return nil, err
+	}
+	f, err := c.publishDraft(d)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +84,7 @@ func (c caller) publish(d protocol.Draft) (any, error) {
 const alreadyHeld = "You already held this task, perhaps in another session that is still working on it. Its lease is renewed. " +
 	"If this session did not claim it before, leave it alone: only the first result is kept."
 
-// claim renews a claim that the caller already holds, since the eight tools have no other way to.
+// claim renews a claim that the caller already holds, since the tools have no other way to.
 func (c caller) claim(as bus.Worker, in aboutFact) (any, error) {
 	f, _ := as.Fact(c.ctx, in.ID, 0) // if this fails, the claim says why, or the key is one that sees a task only once it holds it
 	var receipt protocol.Receipt
@@ -83,6 +94,9 @@ func (c caller) claim(as bus.Worker, in aboutFact) (any, error) {
 		receipt, err = as.Renew(c.ctx, in.ID, protocol.RenewRequest{Hold: c.hold()})
 	} else if receipt, err = as.Claim(c.ctx, in.ID, protocol.ClaimRequest{Credentials: c.who}); err == nil && f == nil {
 		f, err = as.Fact(c.ctx, in.ID, 0)
+	}
+	if err == nil {
+		f, err = c.whole(f, new(c.as.MostInAnAnswer()))
 	}
 	if err != nil {
 		return nil, err
@@ -96,7 +110,8 @@ func (c caller) claim(as bus.Worker, in aboutFact) (any, error) {
 		Warning string        `json:"warning,omitzero"`
 		Seconds int64         `json:"seconds_left"`
 		Payload protocol.JSON `json:"payload"`
-	}{protocol.Receipt{Success: true, FactID: in.ID, ClaimedBy: receipt.ClaimedBy, AlreadyHeld: held}, warning, int64(receipt.LeaseExpiresAt) - time.Now().Unix(), f.Payload}, err
+		Files   []fileBrief   `json:"files,omitzero"`
+	}{protocol.Receipt{Success: true, FactID: in.ID, ClaimedBy: receipt.ClaimedBy, AlreadyHeld: held}, warning, int64(receipt.LeaseExpiresAt) - time.Now().Unix(), f.Payload, filesOf(f)}, nil
 }
 
 func (c caller) hold() protocol.Hold { return protocol.Hold{Credentials: c.who} }
@@ -106,10 +121,15 @@ func (c caller) release(as bus.Worker, in aboutFact) (any, error) {
 }
 
 func (c caller) resolve(as bus.Worker, in resolveArguments) (any, error) {
-	for i, result := range in.Results {
-		in.Results[i] = result.WithChosenTTL()
+	request := protocol.ResolveRequest{Hold: c.hold()}
+	for i, given := range in.Results {
+		result, err := c.store(given)
+		if err != nil {
+			return nil, rules.InResult(i, err)
+		}
+		request.Results = append(request.Results, result)
 	}
-	return as.Resolve(c.ctx, in.ID, protocol.ResolveRequest{Hold: c.hold(), Results: in.Results})
+	return as.Resolve(c.ctx, in.ID, request)
 }
 
 func (c caller) validate(as bus.Agent, in validateArguments) (any, error) {

@@ -79,15 +79,15 @@ func (in *request) read(w http.ResponseWriter, r *http.Request) (err error) {
 			return refusal.New(refusal.Invalid, "the query string cannot be read (%.100v); percent-encode its values", err)
 		}
 	}
-	in.body, err = ReadBody(w, r)
+	in.body, err = ReadBody(w, r, protocol.MaxRequestBytes)
 	return err
 }
 
-// ReadBody reads a request's body, up to the limit.
-func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	limited := http.MaxBytesReader(w, r.Body, protocol.MaxRequestBytes)
+// ReadBody reads a request's body, up to a limit of some MiB.
+func ReadBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
+	limited := http.MaxBytesReader(w, r.Body, limit)
 	// The length is only the client's word, so it is believed only once the body is well under way.
-	length := int(min(max(r.ContentLength, 0), protocol.MaxRequestBytes))
+	length := int(min(max(r.ContentLength, 0), limit))
 	body := bytes.NewBuffer(make([]byte, 0, min(length, 2*step)+bytes.MinRead))
 	read, err := body.ReadFrom(io.LimitReader(limited, 2*step))
 	if read == 2*step && err == nil {
@@ -96,7 +96,7 @@ func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	}
 	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case tooLarge:
-		return nil, refusal.New(refusal.TooLarge, "the request is over the limit of 2 MiB; send less at once, or store the data elsewhere and send its URL")
+		return nil, refusal.New(refusal.TooLarge, "the request is over the limit of %d MiB; send less at once, or upload the data as a file", limit>>20)
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return nil, refusal.New(refusal.Unavailable, "the request's body came too slowly; send it again").After(time.Second)
 	case err != nil:

@@ -17,6 +17,8 @@ var queryParameters = []Parameter{
 	{"min_confidence", "number", "0 to 1; a fact without a confidence passes"},
 	{"exclude_superseded", "boolean", "Leave out superseded facts"},
 	{"only_tasks", "boolean", "Only exclusive requests and observations"},
+	{"capability", "string", "Only those that need it"},
+	{"group", "string", "Only those of this group"},
 	{"limit", "integer", "1 to 1000; 100 by default"},
 	Cursor,
 }
@@ -40,6 +42,8 @@ func list[As any](role Role[As], operation func(As, context.Context, protocol.Qu
 			MinConfidence:     confidence,
 			ExcludeSuperseded: exclude,
 			OnlyTasks:         onlyTasks,
+			Capability:        r.query.Get("capability"),
+			Group:             r.query.Get("group"),
 			Limit:             limit,
 			Cursor:            r.query.Get("cursor"),
 		}))

@@ -33,6 +33,7 @@ func Routes() []Route {
 		{"GET /facts/{id}/usage", "query", "Sum the usage of a fact and its descendants", withID(asBasicReporter, report.Basic.TreeUsage)},
 		{"GET /usage", "status", "Sum tokens and cost by day, capability, key and model", usage},
 
+		{"POST /facts/{id}/answer", "resolve", "Answer a question", withIDAndBody(AsCaller, bus.Caller.Answer)},
 		{"POST /claws/connect", "connect", "Register a claw", withBody(AsCaller, bus.Caller.Connect)},
 		{"POST /claws/{id}/disconnect", "disconnect", "Retire a claw", withIDAndBody(AsCaller, disconnect)},
 		{"POST /claws/{id}/heartbeat", "heartbeat", "Note that a claw is alive", withID(AsCaller, bus.Caller.Heartbeat)},
@@ -77,10 +78,12 @@ func writes() []Route {
 		{"POST /facts", "publish", "Publish a fact", publish},
 		{"POST /facts/{id}/claim", "claim", "Claim a fact", withIDAndBody(asWorker, bus.Worker.Claim)},
 		{"POST /facts/{id}/renew", "renew", "Extend a claim, with any progress and output", withIDAndBody(asWorker, bus.Worker.Renew)},
+		{"POST /facts/{id}/wait", "renew", "Say that a task's holder waits for a fact", withIDAndBody(asWorker, bus.Worker.Wait)},
 		{"POST /facts/{id}/release", "release", "Hand a claim back", withIDAndBody(asWorker, bus.Worker.Release)},
 		{"POST /facts/{id}/fail", "fail", "End a claim with an error", withIDAndBody(asWorker, bus.Worker.Fail)},
 		{"POST /facts/{id}/resolve", "resolve", "Finish a fact, with results", withIDAndBody(asWorker, bus.Worker.Resolve)},
 		{"POST /facts/{id}/cancel", "cancel", "Cancel a fact and its descendants", cancel},
+		{"POST /facts/{id}/retry", "cancel", "Bring back a dead fact of the claw's own", withIDAndBody(AsAgent, bus.Agent.Retry)},
 		{"POST /facts/{id}/corroborate", "validate", "Vouch for a fact", withIDAndBody(AsAgent, bus.Agent.Corroborate)},
 		{"POST /facts/{id}/contradict", "validate", "Dispute a fact", withIDAndBody(AsAgent, bus.Agent.Contradict)},
 	}

@@ -45,9 +45,9 @@ func (b *budget) begin(w http.ResponseWriter, r *http.Request) (*transfer, *http
 	r = new(*r)
 	t := &transfer{ResponseWriter: w, ctx: r.Context(), connection: http.NewResponseController(w), budget: b, body: r.Body}
 	if t.finished = r.ContentLength == 0; !t.finished {
-		t.bodySize, r.Body = protocol.MaxRequestBytes, t
+		t.bodySize, r.Body = protocol.MaxMessageBytes, t
 		if r.ContentLength > 0 {
-			t.bodySize = int(min(r.ContentLength, protocol.MaxRequestBytes))
+			t.bodySize = int(min(r.ContentLength, protocol.MaxMessageBytes))
 		}
 	}
 	return t, r

@@ -58,7 +58,7 @@ func scripted(t *testing.T, script func(turn) outside.Reply) string {
 				owners = append(owners, strings.TrimPrefix(server, "bus-"))
 			}
 		}
-		if len(owners) != 8 || len(slices.Compact(owners)) != 1 {
+		if len(owners) != 9 || len(slices.Compact(owners)) != 1 {
 			return say("wrong tools: " + strings.Join(c.Tools, " "))
 		}
 		return script(turn{c, owners[0]})
