@@ -23,6 +23,7 @@ type runOptions struct {
 	settings             plan.Plan
 	file, resume, cancel string
 	root                 protocol.Draft // its group and its budget
+	attached             []string
 	timeout              time.Duration
 	dryRun, wait         bool
 }
@@ -32,7 +33,7 @@ func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [GOAL]",
 		Short: "Have a goal planned, done step by step, reviewed and summed up",
-		Long: `Have a planner split the goal over the live capabilities, run the steps, have each result reviewed, and print the writer's answer.
+		Long: `Have a planner split the goal over the live capabilities, run the steps, have each result reviewed, and print the writer's answer. A GOAL of - is standard input.
 Planner, reviewer and writer are workers, and one is enough: factbus work --capability plan,review,write --chat URL --model NAME
 
 All that a run knows is on the bus. After Ctrl-C or a crash, --resume goes on without repeating a finished step.
@@ -45,6 +46,8 @@ Exit codes: 0 done, 2 the run failed, 3 nobody offers a capability that it needs
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&o.file, "file", "f", "", "run the plan in this YAML `file`, or - for standard input")
+	addFileFlag(cmd, "attach", &o.attached)
+	addOutputFlag(cmd, "the answer's")
 	flags.StringVar(&o.resume, "resume", "", "go on with the run that has this `id`")
 	flags.StringVar(&o.cancel, "cancel", "", "end the run that has this `id`, and its unfinished steps")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "print the plan as a file, and run no step")
@@ -54,7 +57,7 @@ Exit codes: 0 done, 2 the run failed, 3 nobody offers a capability that it needs
 	addBudgetFlag(flags, &o.root.BudgetTokens)
 	addRunFlags(flags, &o.settings)
 	addJSONFlag(cmd)
-	for _, flag := range append(runFlags, "file", "dry-run", "group", "budget") {
+	for _, flag := range append(runFlags, "file", "attach", "dry-run", "group", "budget") {
 		cmd.MarkFlagsMutuallyExclusive("resume", "cancel", flag)
 	}
 	return onBus(cmd, o.carryOut)
@@ -73,6 +76,9 @@ func addRunFlags(flags *pflag.FlagSet, p *plan.Plan) {
 
 func (o *runOptions) carryOut(cmd *cobra.Command, args []string, bus *client.Client) error {
 	ctx, id := cmd.Context(), o.resume+o.cancel
+	if err := makeOutput(cmd); err != nil {
+		return err
+	}
 	switch {
 	case o.timeout <= 0 || o.timeout > supervisor.LongestSession:
 		return errors.New("--timeout must be more than 0, and at most 24h")

@@ -11,6 +11,7 @@ import (
 	"factbus/shared/agents/plan"
 	"factbus/shared/agents/supervisor"
 	"factbus/shared/client"
+	"factbus/shared/payload"
 	"factbus/shared/protocol"
 )
 
@@ -32,9 +33,12 @@ func (o *runOptions) start(cmd *cobra.Command, goal string, bus *client.Client) 
 		fmt.Fprintln(cmd.ErrOrStderr(), "factbus: warning:", err)
 	}
 	if shown {
-		return printAnswer(cmd, "", string(p.YAML()), protocol.Usage{})
+		return printAnswer(cmd, bus, "", &protocol.Fact{Payload: payload.OfText(string(p.YAML()))}, protocol.Usage{})
 	}
 	o.root.ParentID = enclosingTask(bus)
+	if o.root.Files, err = uploadPaths(cmd.Context(), bus.For(o.root.ParentID), o.attached); err != nil {
+		return err
+	}
 	run, err := supervisor.Start(cmd.Context(), bus, p, o.root)
 	if err != nil {
 		return err
@@ -58,6 +62,13 @@ func (o *runOptions) findWorkers(ctx context.Context, bus *client.Client, p plan
 
 // plan takes each setting from the flags, or else from the file.
 func (o *runOptions) plan(cmd *cobra.Command, goal string) (p plan.Plan, err error) {
+	if goal == "-" {
+		piped, err := readText(cmd, goal)
+		if err != nil {
+			return p, err
+		}
+		goal = string(piped)
+	}
 	if o.file == "" && strings.TrimSpace(goal) == "" {
 		return p, errors.New("say what to do: give GOAL, -f FILE or --resume ID")
 	}

@@ -11,12 +11,12 @@ import (
 )
 
 // watching calls do while a socket brings the news of the run's facts. A watcher's socket also hears of failed attempts.
-func (r *Run) watching(ctx context.Context, do func(context.Context) (protocol.JSON, error)) (protocol.JSON, error) {
+func (r *Run) watching(ctx context.Context, do func(context.Context) (protocol.Draft, error)) (protocol.Draft, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	events, err := r.bus.Watch(ctx, protocol.Filter{DomainInterests: tag(r.ID), ExcludeSuperseded: new(false)})
 	if err != nil {
-		return nil, err
+		return protocol.Draft{}, err
 	}
 	go func() {
 		for event := range events.C {

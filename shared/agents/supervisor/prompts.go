@@ -15,7 +15,7 @@ var promptFiles embed.FS
 
 var prompts = template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join, "cut": excerpt}).ParseFS(promptFiles, "prompts/*.txt"))
 
-// excerpt fits text into a prompt, which must fit a payload. It tells the model of a cut.
+// excerpt keeps what is only background from crowding a prompt. It tells the model of a cut.
 func excerpt(bytes int, text string) string {
 	if len(text) <= bytes {
 		return text
@@ -27,6 +27,7 @@ func excerpt(bytes int, text string) string {
 type brief struct {
 	plan.Plan
 	Skills  []protocol.Skill
+	Files   []protocol.File
 	Step    plan.Step
 	Done    []Result
 	Results []string // the ids of what is judged, or was refused

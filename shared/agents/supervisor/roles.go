@@ -21,7 +21,7 @@ func (r *Run) settlePlan(ctx context.Context) (p plan.Plan, err error) {
 		return p, err
 	}
 	skills = slices.DeleteFunc(skills, func(s protocol.Skill) bool { return s.Capability == Capability || slices.Contains(r.own, s.Capability) })
-	q := request{place: "plan", kind: "plan", who: "the planner", capability: r.wanted.Planner, text: brief{Plan: r.wanted, Skills: skills}.prompt("plan")}
+	q := request{place: "plan", kind: "plan", who: "the planner", capability: r.wanted.Planner, text: brief{Plan: r.wanted, Skills: skills, Files: r.files}.prompt("plan")}
 	row := r.Board.add(Row{Name: "(plan)", Capability: q.capability})
 	err = r.consult(ctx, q, row.follow(Working), func(reply string) (err error) {
 		p, err = r.wanted.WithSteps(reply, protocol.CapabilitiesOf(skills))
@@ -52,7 +52,7 @@ func (r *Run) consult(ctx context.Context, q request, seen func(*protocol.Fact),
 		if err != nil {
 			return err
 		}
-		reply, err := Text(ctx, r.bus, ids)
+		reply, err := r.text(ctx, ids)
 		if err != nil {
 			return err
 		}

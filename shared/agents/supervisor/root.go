@@ -24,19 +24,17 @@ const RootType = "run"
 // LongestSession is how long the root's claim lasts, and so how long a run waits to be resumed.
 const LongestSession = protocol.MaxLeaseSeconds * time.Second
 
-// Start publishes a run. Its root gets the parent, the group and the budget of a draft.
+// Start publishes a run. Its root gets the parent, the group, the budget and the files of a draft.
 func Start(ctx context.Context, bus *client.Client, p plan.Plan, root protocol.Draft) (*Run, error) {
 	key := "run/" + rand.Text()
 	root.Type, root.Kind, root.Payload = RootType, protocol.Request, jsonio.Encode(p)
 	root.IdempotencyKey, root.DomainTags, root.MaxAttempts = key, tag(protocol.IDOfKey(key)), new(1)
-	if _, err := payload.CheckObject("the plan", root.Payload); err != nil {
-		return nil, err
-	}
+
 	r, err := join(ctx, bus, protocol.IDOfKey(key))
 	if err != nil {
 		return nil, err
 	}
-	r.wanted = p
+	r.wanted, r.files = p, root.Files
 	_, err = r.claw.Publish(ctx, root)
 	return r, err
 }
@@ -50,6 +48,9 @@ func Resume(ctx context.Context, bus *client.Client, id string) (*Run, error) {
 	if root.Type != RootType {
 		return nil, fmt.Errorf("fact %s is no run of `factbus run`, but a %q; a run that a worker supervises is resumed by the next such worker", id, root.Type)
 	}
+	if root, err = bus.Whole(ctx, root); err != nil {
+		return nil, err
+	}
 	wanted, err := plan.ParseJSON(root.Payload)
 	if err != nil {
 		return nil, err
@@ -58,21 +59,22 @@ func Resume(ctx context.Context, bus *client.Client, id string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.wanted = wanted.Or(plan.Defaults()); r.claw.ClawID != root.SourceClawID && !root.State.Ended() {
+	if r.wanted, r.files = wanted.Or(plan.Defaults()), root.Files; r.claw.ClawID != root.SourceClawID && !root.State.Ended() {
 		r.leave(ctx)
 		return nil, fmt.Errorf("run %s was started with another key; give that one", id)
 	}
 	return r, nil
 }
 
-// Finish carries the run to its end, and returns its answer. An error that is a *Failure is final; after any other it can be resumed.
-func (r *Run) Finish(ctx context.Context) (string, error) { return r.hold(ctx, r.complete) }
+// Finish carries the run to its end, and returns the result with its answer, a long one in PayloadFile.
+// An error that is a *Failure is final; after any other it can be resumed.
+func (r *Run) Finish(ctx context.Context) (*protocol.Fact, error) { return r.hold(ctx, r.complete) }
 
 // Plan ends the run once it has a plan, and returns that as a file.
-func (r *Run) Plan(ctx context.Context) (string, error) {
-	return r.hold(ctx, func(ctx context.Context) (protocol.JSON, error) {
+func (r *Run) Plan(ctx context.Context) (*protocol.Fact, error) {
+	return r.hold(ctx, func(ctx context.Context) (protocol.Draft, error) {
 		p, err := r.settlePlan(ctx)
-		return payload.OfText(string(p.YAML())), err
+		return protocol.Draft{Payload: payload.OfText(string(p.YAML()))}, err
 	})
 }
 
@@ -85,9 +87,9 @@ func (r *Run) Cancel(ctx context.Context) (protocol.Receipt, error) {
 	return receipt, err
 }
 
-func (r *Run) hold(ctx context.Context, do func(context.Context) (protocol.JSON, error)) (string, error) {
+func (r *Run) hold(ctx context.Context, do func(context.Context) (protocol.Draft, error)) (*protocol.Fact, error) {
 	claim, err := r.claw.Claim(ctx, r.ID, LongestSession)
-	var answer protocol.JSON
+	var answer protocol.Draft
 	if err == nil {
 		stop := r.reporting(func(line string) { _ = claim.Renew(ctx, line) }) // the socket tells if the run has died
 		answer, err = r.drive(ctx, do)
@@ -98,34 +100,34 @@ func (r *Run) hold(ctx context.Context, do func(context.Context) (protocol.JSON,
 	failed, isFinal := errors.AsType[*Failure](err)
 	switch {
 	case err == nil:
-		_, err = claim.Resolve(ctx, protocol.Draft{Type: RootType + ".result", Mode: protocol.Broadcast, Payload: answer})
+		answer.Type, answer.Mode = RootType+".result", protocol.Broadcast
+		_, err = claim.Resolve(ctx, answer)
 	case isFinal:
 		_ = claim.Fail(ctx, failed.told().Error()) // the failure is noted, so the next session would do this
 		r.leave(ctx)
-		return "", failed
+		return nil, failed
 	case refusal.CodeOf(err) == "":
-		return "", err
+		return nil, err
 	}
 	return r.outcome(ctx, err)
 }
 
 // outcome reads how the run ended, in this session or another. If it has not, it returns what stopped this one.
-func (r *Run) outcome(ctx context.Context, stopped error) (string, error) {
+func (r *Run) outcome(ctx context.Context, stopped error) (*protocol.Fact, error) {
 	root, err := r.bus.Fact(ctx, r.ID)
 	if err != nil || !root.State.Ended() {
-		return "", errors.Join(stopped, err)
+		return nil, errors.Join(stopped, err)
 	}
 	defer r.leave(ctx)
 	if root.State == protocol.Dead {
 		failed := &Failure{Reason: fmt.Sprintf("the run is dead (%s)\n%s", root.DeadReason, root.LastError)}
 		if _, err := r.recall(ctx, "failed", failed); err != nil {
-			return "", err
+			return nil, err
 		}
-		return "", failed
+		return nil, failed
 	}
-	text, err := Text(ctx, r.bus, root.ResultIDs)
-	if more := new(overflow); jsonio.Decode([]byte(text), more) == nil && len(more.IDs) > 0 && text == string(jsonio.Encode(more)) {
-		return Text(ctx, r.bus, more.IDs)
+	if len(root.ResultIDs) == 0 {
+		return nil, failure("the run was resolved with no answer")
 	}
-	return text, err
+	return r.bus.Fact(ctx, root.ResultIDs[0])
 }

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"factbus/shared/agents/plan"
 	"factbus/shared/client"
@@ -30,6 +31,9 @@ type Run struct {
 	wanted plan.Plan
 	own    []string // the capabilities by which the run itself was asked for
 	tasks  tasks
+
+	files  []protocol.File // the run's own, which every step is handed
+	naming sync.Mutex
 }
 
 // Failure is the end of a run that resuming would not mend.
@@ -60,12 +64,12 @@ func join(ctx context.Context, bus *client.Client, id string) (*Run, error) {
 }
 
 // drive takes the run from wherever it stands to its answer. A timeout of ctx fails the run, and a cancel leaves it as it is.
-func (r *Run) drive(ctx context.Context, do func(context.Context) (protocol.JSON, error)) (protocol.JSON, error) {
+func (r *Run) drive(ctx context.Context, do func(context.Context) (protocol.Draft, error)) (protocol.Draft, error) {
 	failed := new(Failure)
 	if found, err := r.recall(ctx, "failed", failed); err != nil {
-		return nil, err
+		return protocol.Draft{}, err
 	} else if found {
-		return nil, cmp.Or(r.cancelUnfinished(ctx), error(failed))
+		return protocol.Draft{}, cmp.Or(r.cancelUnfinished(ctx), error(failed))
 	}
 	answer, err := r.watching(ctx, do)
 	if err != nil && errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
@@ -82,9 +86,9 @@ func (r *Run) drive(ctx context.Context, do func(context.Context) (protocol.JSON
 	// It is written down first, or a later session would blame the tasks that this one cancels.
 	failed.Succeeded = r.Board.results()
 	if err := r.note(ctx, "failed", failed); err != nil {
-		return nil, err
+		return protocol.Draft{}, err
 	}
-	return nil, cmp.Or(r.cancelUnfinished(ctx), error(failed))
+	return protocol.Draft{}, cmp.Or(r.cancelUnfinished(ctx), error(failed))
 }
 
 func (r *Run) cancelUnfinished(ctx context.Context) error {
@@ -115,7 +119,7 @@ func (r *Run) note(ctx context.Context, name string, value any) error {
 }
 
 func (r *Run) recall(ctx context.Context, name string, value any) (found bool, _ error) {
-	f, err := r.bus.Fact(ctx, protocol.IDOfKey(r.key(name)))
+	f, err := readWhole(ctx, r.bus, protocol.IDOfKey(r.key(name)))
 	if refusal.CodeOf(err) == refusal.NotFound {
 		return false, nil
 	}

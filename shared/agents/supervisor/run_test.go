@@ -72,8 +72,10 @@ func finishing(ctx context.Context, run *supervisor.Run) (outcome func() (string
 	var answer string
 	ended := make(chan error, 1)
 	go func() {
-		var err error
-		answer, err = run.Finish(ctx)
+		result, err := run.Finish(ctx)
+		if err == nil {
+			answer = payload.Text(result.Payload)
+		}
 		ended <- err
 	}()
 	return func() (string, error) {

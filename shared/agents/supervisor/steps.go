@@ -23,14 +23,14 @@ type Result struct {
 }
 
 // complete does all of the run.
-func (r *Run) complete(ctx context.Context) (protocol.JSON, error) {
+func (r *Run) complete(ctx context.Context) (protocol.Draft, error) {
 	p, err := r.settlePlan(ctx)
 	if err != nil {
-		return nil, err
+		return protocol.Draft{}, err
 	}
 	done, err := r.doSteps(ctx, p)
 	if err != nil {
-		return nil, err
+		return protocol.Draft{}, err
 	}
 	return r.answer(ctx, p, done)
 }
@@ -85,7 +85,7 @@ func (r *Run) doSteps(ctx context.Context, p plan.Plan) ([]Result, error) {
 
 // doStep asks until the reviewer is content. A worker's own failures are retried by the bus.
 func (r *Run) doStep(ctx context.Context, p plan.Plan, s plan.Step, inputs []string, row boardRow) ([]string, error) {
-	q := request{kind: "step", who: "step " + s.ID, capability: s.Capability, text: s.Task, inputs: inputs}
+	q := request{kind: "step", who: "step " + s.ID, capability: s.Capability, text: s.Task, inputs: inputs, files: r.files}
 	for try := 1; ; try++ {
 		q.place = fmt.Sprintf("step/%s/%d", s.ID, try)
 		results, err := r.ask(ctx, q, row.follow(Working))

@@ -20,11 +20,23 @@ func tag(id string) []string { return []string{protocol.RunTagPrefix + id} }
 // publish returns the fact at a place in the run, and makes it from the draft only if there is none.
 func (r *Run) publish(ctx context.Context, place string, d protocol.Draft) (*protocol.Fact, error) {
 	d.IdempotencyKey, d.ParentID, d.DomainTags = r.key(place), r.ID, tag(r.ID)
+	if len(d.Files) > 0 { // each counts itself in the same blobs' records, so side by side they would only collide
+		r.naming.Lock()
+		defer r.naming.Unlock()
+	}
 	f, err := r.claw.Publish(ctx, d)
 	if refusal.CodeOf(err) == refusal.Conflict { // an earlier session worded it otherwise
-		return r.bus.Fact(ctx, protocol.IDOfKey(d.IdempotencyKey))
+		return readWhole(ctx, r.bus, protocol.IDOfKey(d.IdempotencyKey))
 	}
 	return f, err
+}
+
+func readWhole(ctx context.Context, bus *client.Client, id string) (*protocol.Fact, error) {
+	f, err := bus.Fact(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return bus.Whole(ctx, f)
 }
 
 // A request is one task of a run.
@@ -33,6 +45,7 @@ type request struct {
 	who              string // in a message, and on the board
 	capability, text string
 	inputs           []string
+	files            []protocol.File
 }
 
 // ask returns the ids of a task's results, and tells seen of each state before that.
@@ -47,7 +60,7 @@ func (r *Run) ask(ctx context.Context, q request, seen func(*protocol.Fact)) ([]
 	lingering, giveUp := client.Linger(ctx, 2*time.Second)
 	defer giveUp()
 	f, err := r.publish(lingering, q.place, protocol.Draft{
-		Type: "run." + q.kind, Kind: protocol.Request, Payload: body, NeedCapabilities: []string{q.capability},
+		Type: "run." + q.kind, Kind: protocol.Request, Payload: body, Files: q.files, NeedCapabilities: []string{q.capability},
 	})
 	for err == nil && !f.State.Ended() {
 		seen(f)

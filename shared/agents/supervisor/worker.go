@@ -34,7 +34,7 @@ func (h Handler) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, 
 		return nil, err
 	}
 	defer r.reporting(task.Progress)()
-	r.wanted, r.own = wanted, task.NeedCapabilities
+	r.wanted, r.own, r.files = wanted, task.NeedCapabilities, task.Attachments
 	answer, err := r.drive(ctx, r.complete)
 	failed, isFinal := errors.AsType[*Failure](err)
 	if err == nil || isFinal || r.tidyIfDead(ctx) { // otherwise the next holder may be using the claw already
@@ -43,7 +43,8 @@ func (h Handler) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, 
 	if isFinal {
 		return nil, failed.told()
 	}
-	return answer, err
+	task.AttachFiles(answer.Files...)
+	return task.OutputFile(answer.Payload, answer.PayloadFile), err
 }
 
 // tidyIfDead reports whether the run was cancelled, and if so cancels any task that was published as that happened.

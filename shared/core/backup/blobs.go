@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -54,11 +55,14 @@ func (e *exporter) writeBlob(blob *rules.Blob) error {
 	return err
 }
 
+// pieceWriter writes lines of bytes. It encodes them by hand in one buffer, since gigabytes of garbage would swell the process.
 type pieceWriter struct{ *exporter }
 
 func (w pieceWriter) Write(data []byte) (int, error) {
 	for piece := range slices.Chunk(data, pieceBytes) {
-		if err := w.write(line{Bytes: piece}); err != nil {
+		w.piece = append(base64.StdEncoding.AppendEncode(append(w.piece[:0], `{"bytes":"`...), piece), '"')
+		w.piece = append(append(w.piece, w.checksum.next(w.piece)...), '\n')
+		if _, err := w.out.Write(w.piece); err != nil {
 			return 0, err
 		}
 	}

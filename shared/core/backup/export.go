@@ -70,6 +70,7 @@ type exporter struct {
 
 	live  *records.DB                  // where db is a snapshot, which does not hold the blobs' bytes still
 	blobs *lru.Cache[string, struct{}] // that were written. Writing one again only takes room
+	piece []byte
 
 	checksum checksum
 	counts   Counts

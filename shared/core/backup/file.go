@@ -81,23 +81,24 @@ type checksum string
 
 const checksumField = `,"checksum":"`
 
-// seal returns a line with its checksum, given the line without its last brace.
-func (c *checksum) seal(open []byte) []byte {
+// next returns the end of a line, with its checksum, given the line without its last brace.
+func (c *checksum) next(open []byte) string {
 	hash := sha256.New()
 	hash.Write([]byte(*c))
 	hash.Write(open)
 	*c = checksum(hex.EncodeToString(hash.Sum(nil)[:8]))
-	return append(open[:len(open):len(open)], checksumField+string(*c)+`"}`...)
+	return checksumField + string(*c) + `"}`
 }
 
 func (c *checksum) encode(l line) []byte {
 	text := jsonio.Encode(l)
-	return append(c.seal(text[:len(text)-1]), '\n')
+	open := text[:len(text)-1]
+	return append(append(open, c.next(open)...), '\n')
 }
 
 // check takes a line without the white space around it.
 func (c *checksum) check(text []byte) error {
-	if at := bytes.LastIndex(text, []byte(checksumField)); at < 0 || !bytes.Equal(c.seal(text[:at]), text) {
+	if at := bytes.LastIndex(text, []byte(checksumField)); at < 0 || c.next(text[:at]) != string(text[at:]) {
 		return errors.New("its checksum does not match, so the file was changed or damaged here; import a copy that is as it was exported")
 	}
 	return nil

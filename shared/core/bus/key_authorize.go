@@ -36,7 +36,7 @@ func (b *Bus) Authorize(ctx context.Context, proof Proof, needs protocol.Role) (
 	case needs == "":
 		return Principal{}, nil
 	case keyless:
-		return b.Operator(), nil
+		return b.Operator().forTask(proof.Task), nil
 	}
 	if err := key.Check(proof.Secret); err != nil {
 		return Principal{}, err
@@ -44,11 +44,14 @@ func (b *Bus) Authorize(ctx context.Context, proof Proof, needs protocol.Role) (
 	if err := cmp.Or(key.CheckExpiry(b.db.Clock().Now), key.CheckRole(needs)); err != nil {
 		return Principal{}, err
 	}
-	who := b.holderOf(key)
-	if proof.Task != "" {
-		who.bus = who.bus.forTasks(proof.Task)
+	return b.holderOf(key).forTask(proof.Task), nil
+}
+
+func (p Principal) forTask(id string) Principal {
+	if id == "" {
+		return p
 	}
-	return who, nil
+	return Principal{p.bus.forTasks(id)}
 }
 
 // Reauthorize returns who is behind a socket's frame. It catches a socket that was not in the audience when its key went.

@@ -82,10 +82,15 @@ func (c *Content) findIn(from io.Reader) error {
 // IsSmallText reports whether First is all there is, and is text.
 func (c *Content) IsSmallText() bool { return c.Size <= protocol.MaxPayloadBytes && c.text.passed() }
 
-// Reader reads the bytes from their start.
+// Reader reads the bytes from their start. Only one may be in use at a time.
 func (c *Content) Reader() io.Reader {
 	if c.file == nil {
 		return bytes.NewReader(c.First)
+	}
+	if info, err := c.file.Stat(); err == nil && info.Size() == c.offset+c.Size { // a log, say, may have grown
+		if _, err := c.file.Seek(c.offset, io.SeekStart); err == nil {
+			return io.NopCloser(c.file) // which net/http hands to the kernel to send
+		}
 	}
 	return io.NewSectionReader(c.file, c.offset, c.Size)
 }
