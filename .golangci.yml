@@ -9,7 +9,7 @@ linters:
   enable: [copyloopvar, errorlint, gocritic, intrange, misspell, modernize, nolintlint, revive, unconvert, unparam, usestdlibvars, usetesting]
   settings:
     errcheck:
-      exclude-functions: [(io.Closer).Close, (*os.File).Close, (*factbus/shared/store/pebblestore.Store).Close, (net.Listener).Close, (net.Conn).Close, (*github.com/coder/websocket.Conn).CloseNow, os.RemoveAll, fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+      exclude-functions: [(io.Closer).Close, (*os.File).Close, (*os.Root).Close, (*io.PipeReader).Close, (*factbus/shared/store/pebblestore.Store).Close, (net.Listener).Close, (net.Conn).Close, (*github.com/coder/websocket.Conn).CloseNow, os.RemoveAll, fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     misspell:
       ignore-rules: [cancelled]
   exclusions:

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"factbus/shared/protocol"
@@ -39,6 +40,7 @@ type Presigner interface {
 // The errors of Blobs, besides ErrFull and ErrUnavailable.
 var (
 	ErrNoBlob   = errors.New("store: there is no such blob")
+	ErrRemoved  = fmt.Errorf("%w: it went with its facts, after these records were copied", ErrNoBlob)
 	ErrMismatch = errors.New("store: the bytes do not have the size and hash that were stated")
 )
 

@@ -48,11 +48,11 @@ func TestAHandlerReadsFilesAndAttachesItsOwn(t *testing.T) {
 		return nil, task.Attach(ctx, "loud", bytes.NewReader(bytes.ToUpper(must(task.Bus.ReadFile(ctx, task.Attachments[0])))))
 	})
 	id := r.give(protocol.Draft{Files: []protocol.File{must(r.Upload(t.Context(), "quiet", strings.NewReader("text")))}})
-	var got string
+	var got []string
 	for _, file := range must(r.Results(t.Context(), r.await(id, protocol.Resolved)))[0].Files {
-		got += file.Name + ":" + string(must(r.ReadFile(t.Context(), file))) + " "
+		got = append(got, file.Name+":"+string(must(r.ReadFile(t.Context(), file))))
 	}
-	if got != "quiet:text loud:TEXT " {
+	if strings.Join(got, " ") != "quiet:text loud:TEXT" {
 		t.Errorf("got %s", got)
 	}
 }

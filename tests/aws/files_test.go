@@ -6,10 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+
 	"factbus/infra/template"
 	"factbus/localstack/stack"
 	"factbus/shared/client"
 	"factbus/shared/store/blobbucket"
+	"factbus/shared/store/dynamostore"
 	"factbus/tests/harness"
 	"factbus/tests/harness/drive"
 	"factbus/tests/harness/filecheck"
@@ -46,6 +49,7 @@ func TestAFileIsExportedWithItsTableAndGoesWithItsFact(t *testing.T) {
 		t.Errorf("the copy has another payload: %s", &got.Stderr)
 	}
 
+	copyTable(t, s, "Restored")
 	bus, _ := client.New(s.BusURL(s.AdminKey), "")
 	f, err := bus.Fact(t.Context(), id)
 	if err != nil {
@@ -58,6 +62,22 @@ func TestAFileIsExportedWithItsTableAndGoesWithItsFact(t *testing.T) {
 	sweep()
 	if has, err := blobbucket.New(s.Moto.Config(), stack.Bucket).Has(t.Context(), f.PayloadFile.BlobID); has || err != nil {
 		t.Errorf("the bucket still has the blob: %v (%v)", has, err)
+	}
+	shell.Run("", "factbus", "export", "--dynamodb", "Restored").Expect(0, `"facts":0`)
+}
+
+// copyTable does what a point-in-time restore does.
+func copyTable(t *testing.T, s *stack.Stack, name string) {
+	db := dynamodb.NewFromConfig(s.Moto.Config())
+	all, err := db.Scan(t.Context(), &dynamodb.ScanInput{TableName: new("Table")})
+	if err == nil {
+		_, err = db.CreateTable(t.Context(), dynamostore.Definition(name))
+	}
+	for i := 0; err == nil && i < len(all.Items); i++ {
+		_, err = db.PutItem(t.Context(), &dynamodb.PutItemInput{TableName: &name, Item: all.Items[i]})
+	}
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 

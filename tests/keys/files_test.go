@@ -1,12 +1,15 @@
 package keys
 
 import (
+	"context"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"factbus/shared/protocol"
+	"factbus/shared/worker"
 	. "factbus/tests/conformance/wire"
+	"factbus/tests/harness/drive"
 	"factbus/tests/harness/filecheck"
 )
 
@@ -25,6 +28,18 @@ func TestAKeyNamesOnlyABlobThatItUploadedOrMaySee(t *testing.T) {
 	for _, stranger := range []key{newKey(t, v.space, protocol.Caller, v.shared), newKey(t, Unique(), protocol.Admin, "")} {
 		naming(stranger, v.facts[1]).Want(t, 422)
 	}
+}
+
+func TestAWorkersKeyPassesOnTheFilesOfItsInputs(t *testing.T) {
+	v := newVictim(t, Unique())
+	capability := Unique()
+	drive.Work(t, newKey(t, v.space, protocol.Worker, capability, Obj{"may_ask": []string{capability}}).client(t), capability, 1, func(_ context.Context, task *worker.Task) (protocol.JSON, error) {
+		task.AttachFiles(task.Attachments...)
+		return nil, nil
+	})
+	out := t.TempDir()
+	v.shell(t).Output("factbus", "ask", "--wait", "--attempts", "1", "--input", v.facts[1], "--output", out, capability, "x")
+	filecheck.Holds(t, out, map[string]string{"file": mark})
 }
 
 func TestNarrowKeysCarryFilesAndLongPayloadsThroughAJoin(t *testing.T) {

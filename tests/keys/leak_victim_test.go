@@ -37,17 +37,17 @@ func newVictim(t *testing.T, space string) *victim {
 	if v.file, err = agent.client(t).Upload(t.Context(), "file", strings.NewReader(mark)); err != nil {
 		t.Fatal(err)
 	}
-	task := func(capability, text string) Obj {
-		return With(task(capability, text), Obj{"files": []protocol.File{v.file}})
+	withFile := func(capability string) Obj {
+		return With(task(capability, mark), Obj{"files": []protocol.File{v.file}})
 	}
 	v.admin.ok(t, "PUT", "/admin/schedules/"+v.capability, Obj{"every_seconds": 86400, "task": Obj{"fact_type": mark}})
-	waiting := v.publish(With(task(v.capability, mark), Obj{"semantic_kind": "observation", "subject_key": "subject", "idempotency_key": v.capability}))
-	held, turn, dead := v.publish(With(task(v.shared, mark), Obj{"stream": true})), v.publish(With(task(v.shared, mark), Obj{"fact_type": v.thread})), v.publish(task(v.shared, mark))
+	waiting := v.publish(With(withFile(v.capability), Obj{"semantic_kind": "observation", "subject_key": "subject", "idempotency_key": v.capability}))
+	held, turn, dead := v.publish(With(withFile(v.shared), Obj{"stream": true})), v.publish(With(withFile(v.shared), Obj{"fact_type": v.thread})), v.publish(withFile(v.shared))
 	v.act("claim", held, nil)
 	v.act("renew", held, Obj{"chunks": []Obj{{"text": mark}}})
 	v.act("claim", dead, nil)
 	v.act("fail", dead, Obj{"outcome": "never", "error": mark, "usage": Obj{"model": mark, "input_tokens": 1}})
-	news := v.publish(With(task(v.shared, mark), Obj{"mode": "broadcast"}))
+	news := v.publish(With(withFile(v.shared), Obj{"mode": "broadcast"}))
 	question := v.publish(Obj{"parent_fact_id": held, "payload": Obj{"text": mark}, "question": Obj{}})
 	v.facts = []string{waiting, held, turn, v.finish(turn, mark), dead, news, question}
 	return v

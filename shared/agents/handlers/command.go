@@ -41,7 +41,9 @@ func (c Command) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, 
 		progress: task.Progress,
 		stream:   task,
 	}.run(ctx)
-	defer output.Close()
+	if output != nil {
+		defer output.Close()
+	}
 	if err := spendFrom(usage, task); err != nil { // the result stands, since it has been paid for
 		slog.WarnContext(ctx, "some usage was not counted", "fact", task.ID, "error", err)
 		task.Progress("some usage was not counted: " + err.Error())

@@ -18,13 +18,16 @@ import (
 // pieceBytes fits a line in base64.
 const pieceBytes = 256 << 10
 
-// writeBlobs reports false for a fact that has been removed since the export began, and has taken a blob with it.
+// writeBlobs reports false for a fact that has been removed since the records were read or copied, and has taken a blob with it.
 func (e *exporter) writeBlobs(f rules.Fact) (kept bool, _ error) {
 	for _, file := range f.Attachments() {
 		if e.blobs.Contains(file.BlobID) {
 			continue
 		}
 		err := e.writeBlob(&rules.Blob{ID: file.BlobID, Digest: file.Digest})
+		if errors.Is(err, store.ErrRemoved) {
+			return false, nil
+		}
 		if errors.Is(err, store.ErrNoBlob) {
 			now := e.live.Begin(e.ctx)
 			if h := now.Head(f.ID); h == nil || h.Follows(f.Head) {
@@ -32,7 +35,7 @@ func (e *exporter) writeBlobs(f rules.Fact) (kept bool, _ error) {
 			}
 		}
 		if err != nil {
-			return false, fmt.Errorf("file %q of fact %s: %w", file.Name, f.ID, err)
+			return false, fmt.Errorf("file %q of fact %s cannot be exported: %w", file.Name, f.ID, err)
 		}
 		e.blobs.Add(file.BlobID, struct{}{})
 	}

@@ -82,11 +82,14 @@ func (s Storage) Open(ctx context.Context) (*OpenStore, error) {
 // openBucket returns nil for a table that has never been given one.
 func (s Storage) openBucket(ctx context.Context, account aws.Config, table *dynamostore.Store) (store.Blobs, error) {
 	if s.Bucket == "" {
-		noted, err := table.Bucket(ctx)
-		if noted == "" {
+		switch noted, isOwn, err := table.Bucket(ctx); {
+		case noted == "":
 			return nil, err
+		case isOwn:
+			return blobbucket.New(account, noted), nil
+		default:
+			return blobbucket.Borrowed{Bucket: blobbucket.New(account, noted)}, nil
 		}
-		return blobbucket.New(account, noted), nil
 	}
 	bucket := blobbucket.New(account, s.Bucket)
 	if err := bucket.Check(ctx); err != nil {

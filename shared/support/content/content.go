@@ -97,7 +97,7 @@ func (c *Content) Reader() io.Reader {
 
 // Close frees the temporary file, if there is one.
 func (c *Content) Close() {
-	if c != nil && c.spool {
+	if c.spool {
 		c.file.Close()
 		os.RemoveAll(c.file.Name())
 	}

@@ -2,6 +2,7 @@ package content
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"mime"
 	"net/http"
@@ -58,7 +59,7 @@ func (c *Content) isObject() bool {
 		return false
 	}
 	_, err := decoder.ReadToken()
-	return err == io.EOF
+	return errors.Is(err, io.EOF)
 }
 
 // textCheck finds out whether all that is written to it is UTF-8 without a NUL.

@@ -21,7 +21,7 @@ func fileRoutes() []Route {
 	}
 }
 
-var receive = Streaming(AsCaller, func(b bus.Caller, w http.ResponseWriter, r *http.Request) error {
+var receive = Streaming(AsCaller, func(b bus.Caller, _ http.ResponseWriter, r *http.Request) error {
 	if t, ok := r.Body.(*transfer); ok {
 		t.bulk = true
 	}
