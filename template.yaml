@@ -47,6 +47,13 @@ Parameters:
   RefutationQuorum: {Type: String, Default: "", AllowedPattern: '|[1-9]\d*', Description: The votes that refute a fact.}
   Schemas: {Type: String, Default: "", AllowedValues: ["", open, warn, strict], Description: What happens to a type without a schema.}
   Paced: {Type: String, Default: "", AllowedValues: ["", "true", "false"], Description: Offer each task to one claw at a time.}
+  Notify:
+    Description: The webhook for new questions and dead letters. After a blank, SPACE=URL names another space's.
+    Type: String
+    Default: ""
+    NoEcho: true
+    AllowedPattern: '( *([a-z0-9][a-z0-9_-]*=)?https?://[^ ]+( |$))*'
+    ConstraintDescription: must be a URL, or several as SPACE=URL with blanks between
 
 Conditions:
   HasAlarms: !Not [!Equals [!Ref AlarmEmail, ""]]
@@ -74,6 +81,7 @@ Globals:
         FACTBUS_REFUTATION_QUORUM: !Ref RefutationQuorum
         FACTBUS_SCHEMAS: !Ref Schemas
         FACTBUS_PACED: !Ref Paced
+        FACTBUS_NOTIFY: !Ref Notify
 
 Resources:
   # ---- The REST routes. Each is there twice, since a key may stand in the path.

@@ -61,6 +61,7 @@ func rootCommand() *cobra.Command {
 		keysCommand(),
 		spacesCommand(),
 		auditCommand(),
+		webhookCommand(),
 		exportCommand(),
 		importCommand(),
 		versionCommand(),

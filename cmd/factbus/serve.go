@@ -12,11 +12,13 @@ import (
 	"factbus/shared/core/rules"
 	"factbus/shared/host/server"
 	"factbus/shared/host/settings"
+	"factbus/shared/host/webhook"
 )
 
 func serveCommand() *cobra.Command {
 	config := server.Config{Policy: rules.DefaultPolicy()}
 	var log settings.Log
+	var notify []string // parsed later, since a flag's error would show the URL
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the bus",
@@ -25,9 +27,12 @@ func serveCommand() *cobra.Command {
   factbus serve --listen 0.0.0.0:28080 --data /var/lib/factbus
   AWS_REGION=us-east-1 factbus serve --dynamodb factbus`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if err := completeConfig(&config, cmd.Flags()); err != nil {
 				return err
+			}
+			if config.Webhooks, err = webhook.Parse(notify...); err != nil {
+				return fmt.Errorf("--notify: %w", err)
 			}
 			slog.SetDefault(log.Logger(cmd.ErrOrStderr()))
 			bus, err := server.Start(cmd.Context(), config)
@@ -44,6 +49,7 @@ func serveCommand() *cobra.Command {
 	cmd.Flags().StringVar(&config.TLS.KeyFile, "tls-key", "", "the PEM `file` of that certificate's key")
 	addStorageFlags(cmd, &config.Storage, "the `folder` to keep the data in (default ~/.factbus)")
 	cmd.Flags().IntVar(&config.Shards, "shards", 0, "raise the `number` of ways, at first 4, that the table's busiest index keys are split")
+	cmd.Flags().StringArrayVar(&notify, "notify", nil, "post each new question and dead letter to this `URL`; repeat it as SPACE=URL for another space's")
 	cmd.Flags().AddGoFlagSet(settings.PolicyFlags(&config.Policy))
 	cmd.Flags().AddGoFlagSet(log.Flags())
 	return cmd

@@ -43,3 +43,8 @@ func (c *Client) DeleteSpace(ctx context.Context, name string) (protocol.Space, 
 func (c *Client) Audit(ctx context.Context) iter.Seq2[protocol.Act, error] {
 	return list[protocol.Act](ctx, c, "/admin/audit", nil)
 }
+
+// Webhook tells how the notifications of the key's space stand. It needs an admin key.
+func (c *Client) Webhook(ctx context.Context) (protocol.Webhook, error) {
+	return callWithRetry[protocol.Webhook](ctx, c, http.MethodGet, "/admin/webhook", nil)
+}

@@ -107,6 +107,7 @@ func useEveryRoute(call func(pattern, id string, body any, status int) wire.Obj)
 		call("POST /admin/schedules/{id}/"+verb, "nightly", nil, 200)
 	}
 	call("GET /schedules", "", nil, 200)
+	call("GET /admin/webhook", "", nil, 404)
 	call("DELETE /admin/schedules/{id}", "nightly", nil, 200)
 	key := call("POST /admin/keys", "", wire.Obj{"name": "spare", "space": "acme", "role": "worker", "capabilities": []string{"review"}, "expires_in_seconds": 60}, 200)["key_id"].(string)
 	for path, id := range map[string]string{

@@ -138,6 +138,8 @@ func (e *exporter) writeRecords() error {
 		err = inTurn(
 			writeAll(e, records.Limits, func(l *rules.Limit) line { return line{Limit: l} }),
 			writeAll(e, records.Schedules, func(s *rules.Schedule) line { return line{Schedule: s} }),
+			writeAll(e, records.Pendings, func(p *rules.Pending) line { return line{Pending: p} }),
+			writeAll(e, records.Outboxes, func(o *rules.Outbox) line { return line{Outbox: o} }),
 			writeAll(e, records.Isolations, func(i *rules.Isolation) line { return line{Isolation: i} }),
 			writeAll(e, records.Acts, func(a *protocol.Act) line { return line{Act: a} }),
 		)

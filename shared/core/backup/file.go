@@ -26,6 +26,8 @@ type line struct {
 	Blob      *rules.Blob      `json:"blob,omitzero"`
 	Bytes     []byte           `json:"bytes,omitzero"` // the next of that blob
 	Schedule  *rules.Schedule  `json:"schedule,omitzero"`
+	Pending   *rules.Pending   `json:"pending_notification,omitzero"`
+	Outbox    *rules.Outbox    `json:"outbox,omitzero"`
 	// Space holds all the lines after it, up to the next. Those before the first are the default space's.
 	Space *rules.Space `json:"space,omitzero"`
 	// Attempts go with a fact.

@@ -146,6 +146,10 @@ func checkLine(l line) (writes int, err error) {
 		return 2, nil // counted double, as a schema is
 	case l.Schedule != nil:
 		return 4, l.Schedule.CheckImported() // as for a schema
+	case l.Pending != nil:
+		return 1, l.Pending.CheckImported()
+	case l.Outbox != nil:
+		return 4, l.Outbox.CheckImported()
 	case l.Limit != nil:
 		return 1, l.Limit.Check()
 	case l.Schema != nil:

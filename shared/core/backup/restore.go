@@ -23,6 +23,10 @@ func restore(t *records.Tx, l line) error {
 		l.Piece.restore(t)
 	case l.Schedule != nil && t.Schedule(l.Schedule.Name) == nil:
 		t.SaveSchedule(l.Schedule)
+	case l.Pending != nil:
+		t.AddPending(l.Pending)
+	case l.Outbox != nil:
+		t.SaveOutbox(l.Outbox)
 	case l.Schema != nil:
 		return t.AddSchema(l.Schema.Type, &l.Schema.SchemaRequest)
 	case l.Limit != nil && len(t.Limits([]string{l.Limit.Capability})) == 0:

@@ -28,6 +28,8 @@ type Config struct {
 	Policy  rules.Policy
 	Sockets Sockets // nil for a process that serves none and counts none
 
+	// Webhooks has the URL that a space's notifications go to, by the space's name. The default space's is "".
+	Webhooks map[string]string
 	// Keyless lets requests in without a key for as long as the bus has none. Only a loopback address may set it.
 	Keyless bool
 	// Restarted says that the bus was down until now, which a function on AWS never is.
@@ -108,7 +110,7 @@ func Open(ctx context.Context, config Config) (*Bus, error) {
 	var err error
 	b.db, err = records.Open(ctx, records.Config{
 		Store: config.Store, Now: config.Now, Log: b.log, KeepClaws: config.Policy.KeepClaws, DownAfter: config.DownAfter, Moved: b.observe,
-		StartAhead: config.StartAhead, Blobs: config.Blobs,
+		StartAhead: config.StartAhead, Webhooks: config.Webhooks, Blobs: config.Blobs,
 	})
 	b.space = &space{records: b.db}
 	if b.spaces.Store("", b.space); err == nil && config.Restarted {

@@ -93,7 +93,11 @@ func TestADeletedSpaceLeavesNoRecord(t *testing.T) {
 		staying := w.team("staying")
 		kept := staying.fill()
 		before := follow()
-		w.team("leaving").fill()
+		w.config.Webhooks = map[string]string{"leaving": "theirs"}
+		w.open()
+		leaving := w.team("leaving")
+		must(leaving.Cancel(w.ctx, leaving.fill(), leaving.Credentials))
+		(&hook{down: true}).visit(w, 1, 2*time.Second)
 		w.jump(2 * time.Second)
 		must(owner.DeleteSpace(w.ctx, "leaving"))
 		for range 2 {

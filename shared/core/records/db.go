@@ -26,6 +26,8 @@ type Config struct {
 	KeepClaws, DownAfter time.Duration
 	// StartAhead is how long before its turn under a rate a task may be assigned.
 	StartAhead time.Duration
+	// Webhooks names the spaces that have one. Only they keep word of what is to be posted.
+	Webhooks map[string]string
 	// Moved is told of each committed step of a fact.
 	Moved func(ctx context.Context, space string, before, after *rules.Head)
 }

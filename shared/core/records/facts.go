@@ -118,6 +118,7 @@ func (t *Tx) SaveHeadUntil(h *rules.Head, look rules.Time) {
 	if h.State == protocol.Published && (before.State != protocol.Published || before.QueueID != h.QueueID) {
 		t.openQueue(h)
 	}
+	t.noteForWebhook(before, h)
 	h.NextCheckAt = look
 	t.cells[key].saved = new(*h)
 	w := t.put(key, h, headEntries(h)...)

@@ -40,6 +40,8 @@ const (
 	Isolations Family = "isolation/" // rules.Isolation
 	Acts       Family = "act/"       // protocol.Act
 	Schedules  Family = "schedule/"  // rules.Schedule, by name
+	Pendings   Family = "pending/"   // rules.Pending, by type and time
+	Outboxes   Family = "outbox/"    // rules.Outbox, by type
 
 	// All spaces share these, and the records that stand alone. They are listed in the default space's indexes.
 	Keys   Family = "key/"   // rules.Key

@@ -12,7 +12,7 @@ import (
 // Purge removes every record of a space that was deleted. If it is cut short, the next call goes on.
 func (db *DB) Purge(ctx context.Context) error {
 	everything := append(EveryClaw(""), store.Range{Index: store.Log, Partition: AllFacts})
-	for _, family := range []Family{Queues, Types, Schemas, Limits, Schedules, Isolations, Acts, Sums} {
+	for _, family := range []Family{Queues, Types, Schemas, Limits, Schedules, Pendings, Outboxes, Isolations, Acts, Sums} {
 		everything = append(everything, Catalog(family))
 	}
 	for _, listing := range everything {

@@ -17,6 +17,7 @@ import (
 	"factbus/shared/core/rules"
 	"factbus/shared/host/gateway"
 	"factbus/shared/host/settings"
+	"factbus/shared/host/webhook"
 	"factbus/shared/store"
 	"factbus/shared/store/dynamostore"
 )
@@ -37,10 +38,11 @@ const (
 
 // home is what a function keeps from one call to the next.
 type home struct {
-	bus     *bus.Bus
-	sockets *gateway.Sockets
-	policy  rules.Policy
-	table   *dynamostore.Store
+	bus      *bus.Bus
+	sockets  *gateway.Sockets
+	policy   rules.Policy
+	webhooks map[string]string
+	table    *dynamostore.Store
 }
 
 // An Option adds what only some functions need, so that the others neither hold nor start its library.
@@ -73,12 +75,16 @@ func open(ctx context.Context, options []Option) (*home, error) {
 	if err != nil {
 		return nil, fmt.Errorf("FACTBUS_SHARDS: %w", err)
 	}
+	webhooks, err := webhook.Parse(os.Getenv("FACTBUS_NOTIFY"))
+	if err != nil {
+		return nil, fmt.Errorf("FACTBUS_NOTIFY: %w", err)
+	}
 	account := accountFromEnvironment()
 	table := dynamostore.New(account, os.Getenv("FACTBUS_DYNAMODB"), shards)
-	h := &home{policy: policy, table: table, sockets: gateway.New(account, os.Getenv("FACTBUS_SOCKETS_URL"), table)}
+	h := &home{policy: policy, webhooks: webhooks, table: table, sockets: gateway.New(account, os.Getenv("FACTBUS_SOCKETS_URL"), table)}
 	config := bus.Config{
 		Store: table, Policy: policy, Sockets: h.sockets, DownAfter: downAfter, StartAhead: startAhead, SeenEvery: seenEvery, PollEvery: pollEvery,
-		FinestSchedule: time.Minute,
+		FinestSchedule: time.Minute, Webhooks: webhooks,
 	}
 	for _, option := range options {
 		option(account, &config)

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"factbus/shared/core/records"
+	"factbus/shared/host/webhook"
 )
 
-// Sweeper looks at the deadlines that are due, and meanwhile removes what is old. The next call goes on where one runs out of time.
+// Sweeper looks at the deadlines that are due, and meanwhile removes what is old and posts the notifications. The next call goes on where one runs out of time.
 func Sweeper(options ...Option) {
 	h := mustOpen(options...)
 	agreed := false
@@ -28,8 +31,11 @@ func Sweeper(options ...Option) {
 			return struct{}{}, err
 		}
 
-		pruned := make(chan error)
-		go func() { pruned <- errors.Join(h.sockets.Prune(ctx, time.Now()), h.bus.Prune(ctx)) }()
-		return struct{}{}, errors.Join(h.bus.WithSockets(h.sockets.ForBatch(ctx)).Sweep(ctx), <-pruned)
+		var chores errgroup.Group
+		chores.Go(func() error { return errors.Join(h.sockets.Prune(ctx, time.Now()), h.bus.Prune(ctx)) })
+		for space := range h.webhooks {
+			chores.Go(func() error { return h.bus.Notify(ctx, space, webhook.Post) })
+		}
+		return struct{}{}, errors.Join(h.bus.WithSockets(h.sockets.ForBatch(ctx)).Sweep(ctx), chores.Wait())
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"factbus/shared/core/bus"
 	"factbus/shared/core/rules"
 	"factbus/shared/host/hub"
+	"factbus/shared/host/webhook"
 	"factbus/shared/protocol"
 	"factbus/shared/support/pause"
 	"factbus/shared/transport/a2abus"
@@ -28,6 +29,7 @@ import (
 const (
 	noteEvery    = 200 * time.Millisecond
 	pruneEvery   = 5 * time.Second
+	notifyEvery  = 500 * time.Millisecond
 	stopPatience = 10 * time.Second
 )
 
@@ -36,7 +38,8 @@ type Config struct {
 	Listen string
 	TLS    TLS
 	Storage
-	Policy rules.Policy
+	Policy   rules.Policy
+	Webhooks map[string]string // as in bus.Config
 }
 
 // Server is a bus that has its port and its store, and is ready to Run.
@@ -50,11 +53,12 @@ type Server struct {
 	bus       *bus.Bus
 	hub       hub.Hub
 	meter     *metrics.Meter
+	webhooks  map[string]string
 }
 
 // Start takes the port and opens the store. On an address that is not loopback it makes sure that the bus has a key.
 func Start(ctx context.Context, config Config) (_ *Server, err error) {
-	s := &Server{meter: metrics.NewMeter()}
+	s := &Server{meter: metrics.NewMeter(), webhooks: config.Webhooks}
 	defer func() {
 		if err != nil {
 			_ = s.release() // the first error is the one to tell
@@ -79,6 +83,7 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 		Store:        s.store.Store,
 		Blobs:        s.store.Blobs,
 		Policy:       config.Policy,
+		Webhooks:     config.Webhooks,
 		Sockets:      &s.hub,
 		Meter:        s.meter,
 		Keyless:      loopback,
@@ -133,6 +138,10 @@ func (s *Server) Run(ctx context.Context) error {
 		s.repeat(background, 200*time.Millisecond+s.store.Traits().IndexLag/2, "a sweep failed", s.bus.Sweep)
 	})
 	followUps.Go(func() { s.repeat(background, pruneEvery, "old facts could not be removed", s.bus.Prune) })
+	for space := range s.webhooks { // each apart, so that one which hangs holds up no other
+		notify := func(ctx context.Context) error { return s.bus.Notify(ctx, space, webhook.Post) }
+		followUps.Go(func() { s.repeat(background, notifyEvery, "notifications could not be read", notify) })
+	}
 
 	web := &http.Server{
 		Handler:           rest.Handler(s.bus, s.routes()),

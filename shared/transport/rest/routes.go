@@ -63,6 +63,7 @@ func Routes() []Route {
 		{"POST /admin/claws/{id}/restore", "admin", "Restore a claw", withID(AsAdmin, bus.Admin.Restore)},
 		{"PUT /admin/limits/{id}", "admin", "Limit, pause or resume a capability", withIDAndBody(AsAdmin, bus.Admin.SetLimit)},
 		{"GET /admin/metrics", "admin", "Show how well the bus keeps up", plain(asAdminReporter, report.Reporter.Metrics)},
+		{"GET /admin/webhook", "admin", "Show how the notifications stand, and their signing secret", plain(AsAdmin, bus.Admin.Webhook)},
 		{"GET /admin/keys", "admin", "List the keys", plain(AsAdmin, bus.Admin.Keys)},
 		{"POST /admin/keys", "admin", "Make a key", withBody(AsAdmin, bus.Admin.CreateKey)},
 		{"DELETE /admin/keys/{id}", "admin", "Revoke a key", withID(AsAdmin, bus.Admin.RevokeKey)},
