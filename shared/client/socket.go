@@ -129,9 +129,14 @@ func (s *socket) relay(ctx context.Context, events chan<- protocol.Event) error 
 	}
 }
 
-// pass waits if the program has fallen behind. No answer is read meanwhile, so calls go by HTTP.
+// pass waits if the program has fallen behind. No answer is read meanwhile, so after a moment calls go by HTTP.
 func (s *socket) pass(ctx context.Context, event protocol.Event, events chan<- protocol.Event) {
 	if len(events) == cap(events) {
+		select {
+		case events <- event:
+			return
+		case <-time.After(50 * time.Millisecond): // a burst fills it even for a program that keeps up
+		}
 		s.calls.reset(false)
 		defer s.calls.reset(s.takesCalls)
 	}

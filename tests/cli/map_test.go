@@ -179,6 +179,13 @@ func TestAMapInATaskThatRunsTwiceRepeatsNothing(t *testing.T) {
 	same(t, u.facts("query", "echo.request")[0].ParentID, parent)
 }
 
+func TestATaskThatWaitsForItsMapSpendsNoTime(t *testing.T) {
+	u := newUser(t)
+	u.script("slow", "sleep 2; cat")
+	u.script("parent", "factbus map slow", "--timeout", "3s")
+	same(t, u.results(u.run("ask", "--attempts", "1", "parent", numbers(2))), numbers(2))
+}
+
 func TestABadRowIsNamedBeforeAnythingStarts(t *testing.T) {
 	u := newUser(t)
 	u.mapped(fmt.Sprintf("text\n%s1,2\n", numbers(500)), "echo", "--wait", "--csv", "-").Expect(1, "standard input: line 502")

@@ -43,6 +43,7 @@ type Batch struct {
 	claw     *client.Claw
 	identity protocol.Identity
 	ends     *ends
+	waiting  *waiting // nil unless the batch runs within a task
 	// A window of thousands must not become as many connections, or as many files in memory.
 	publishes, transfers, polls turns
 	budgetSpent                 atomic.Bool
@@ -58,6 +59,9 @@ type Progress struct {
 // Open connects a run to the bus.
 func Open(ctx context.Context, bus *client.Client, config Config) (_ *Batch, err error) {
 	b := &Batch{config: config, bus: bus, publishes: make(turns, 96), transfers: make(turns, 16), polls: make(turns, 16)}
+	if bus.IsHolderOf(config.Task.ParentID) {
+		b.waiting = &waiting{bus: bus}
+	}
 	if b.identity, err = bus.Identity(ctx); err != nil {
 		return nil, err
 	}

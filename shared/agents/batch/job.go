@@ -72,6 +72,7 @@ func (b *Batch) follow(ctx context.Context, id string, j job, mayPublish bool) (
 		task, err = b.bus.Ended(ctx, id)
 		return task, false, err
 	}
+	defer b.waiting.on(ctx, id)()
 	task, err = b.ends.await(ctx, w, func() (*protocol.Fact, error) { return b.read(ctx, id) })
 	return task, false, err
 }
