@@ -14,48 +14,89 @@ import (
 )
 
 func redispatchCommand() *cobra.Command {
+	var s selection
 	cmd := &cobra.Command{
-		Use:     "redispatch ID...",
-		Short:   "Give dead tasks their attempts anew (admin)",
-		Example: "  factbus redispatch $(factbus dead-letters --limit 0 --json | jq -r '.[].fact_id')",
-		Args:    takes(1, -1),
+		Use:   "redispatch [ID...]",
+		Short: "Give dead tasks their attempts anew (admin)",
+		Long: `Give dead tasks their attempts anew. A filter leaves out the cancelled ones, unless --reason names them.
+A run redoes only what failed. One that ` + "`factbus run`" + ` began is carried on by this command.`,
+		Example: "  factbus redispatch 7h3kq0c9m2xw4vbn8d1e\n  factbus redispatch --capability label --reason attempts_exhausted",
 	}
-	addJSONFlag(cmd)
+	s.addFlags(cmd)
+	cmd.Flags().StringVar(&s.reason, "reason", "", "all that died for this `reason`")
 	return onBus(cmd, func(cmd *cobra.Command, ids []string, bus *client.Client) error {
-		ids, err := oldestFirst(cmd.Context(), bus, ids)
+		ctx := cmd.Context()
+		if s.reason != "" && !slices.Contains(protocol.Reasons, protocol.Reason(s.reason)) {
+			return fmt.Errorf("--reason must be one of %v", protocol.Reasons)
+		}
+		dead, err := s.facts(ctx, bus, ids, func(q protocol.Query) ([]*protocol.Fact, error) {
+			return keep(bus.DeadLetters(ctx, q), func(f *protocol.Fact) bool {
+				return string(f.DeadReason) == s.reason || s.reason == "" && f.DeadReason != protocol.Cancelled
+			})
+		})
 		if err != nil {
 			return err
 		}
-		return orderEach(cmd, ids, func(id string) (protocol.Receipt, error) { return bus.Redispatch(cmd.Context(), id) })
+		if s.dryRun {
+			return printFacts(cmd, dead)
+		}
+		revived := map[string]bool{}
+		err = orderEach(cmd, idsOf(dead), func(id string) (protocol.Receipt, error) {
+			receipt, err := bus.Redispatch(ctx, id)
+			revived[id] = err == nil
+			return receipt, err
+		})
+		for _, f := range dead {
+			if revived[f.ID] && supervisor.IsRoot(f) {
+				err = errors.Join(err, carryOnRun(cmd, bus, f.ID))
+			}
+		}
+		return err
 	})
 }
 
-// oldestFirst puts each fact after those that it waits for, which were all published before it, and names it once.
-func oldestFirst(ctx context.Context, bus *client.Client, ids []string) ([]string, error) {
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	sequence := map[string]int64{}
-	for _, id := range ids {
-		if f, err := bus.Fact(ctx, id); err == nil {
-			sequence[id] = f.Sequence
-		} else if refusal.CodeOf(err) == "" { // a refusal is told when the order meets it
-			return nil, err
-		}
-	}
-	slices.SortStableFunc(ids, func(a, b string) int { return cmp.Compare(sequence[a], sequence[b]) })
-	return ids, nil
-}
-
 func cancelCommand() *cobra.Command {
+	var s selection
 	cmd := &cobra.Command{
-		Use:     "cancel ID...",
+		Use:     "cancel [ID...]",
 		Short:   "Cancel tasks and their unfinished descendants",
-		Long:    "Cancel tasks and their unfinished descendants. An agent key cancels what it began with ask, publish or run, and an admin key anybody's.",
-		Example: "  factbus cancel 7h3kq0c9m2xw4vbn8d1e",
-		Args:    takes(1, -1),
+		Long:    "Cancel tasks or questions, and their unfinished descendants. An agent key cancels what it began with ask, publish or run, and an admin key anybody's.",
+		Example: "  factbus cancel 7h3kq0c9m2xw4vbn8d1e\n  factbus cancel --capability label --state published",
 	}
-	addJSONFlag(cmd)
+	s.addFlags(cmd)
+	cmd.Flags().StringVar((*string)(&s.filter.State), "state", "", "all in this work `state`")
+	unfinished := []protocol.State{protocol.Created, protocol.Published, protocol.Claimed} // in the order of a task's life, so that none slips through
+	offerChoices(cmd, "state", unfinished)
 	return onBus(cmd, func(cmd *cobra.Command, ids []string, bus *client.Client) error {
-		return orderEach(cmd, ids, func(id string) (protocol.Receipt, error) { return cancelFact(cmd.Context(), bus, id) })
+		ctx := cmd.Context()
+		if s.filter.State != "" && !slices.Contains(unfinished, s.filter.State) {
+			return fmt.Errorf("--state must be one of %v", unfinished)
+		}
+		chosen, err := s.facts(ctx, bus, ids, func(q protocol.Query) (all []*protocol.Fact, _ error) {
+			for _, q.State = range unfinished {
+				if q.State != cmp.Or(s.filter.State, q.State) {
+					continue
+				}
+				some, err := keep(bus.Query(ctx, q), func(f *protocol.Fact) bool { return protocol.IsTask(f.Kind, f.Mode) || f.Question != nil })
+				if all = append(all, some...); err != nil {
+					return nil, err
+				}
+			}
+			return all, nil
+		})
+		if err != nil {
+			return err
+		}
+		if s.dryRun {
+			return printFacts(cmd, chosen)
+		}
+		return orderEach(cmd, idsOf(chosen), func(id string) (protocol.Receipt, error) {
+			receipt, err := cancelFact(ctx, bus, id)
+			if len(ids) == 0 && refusal.CodeOf(err) == refusal.WrongState { // it has ended since it was listed
+				return protocol.Receipt{}, nil
+			}
+			return receipt, err
+		})
 	})
 }
 
@@ -66,7 +107,7 @@ func orderEach(cmd *cobra.Command, ids []string, order func(id string) (protocol
 	for _, id := range ids {
 		if receipt, err := order(id); err != nil {
 			failures = append(failures, err)
-		} else {
+		} else if receipt.FactID != "" {
 			receipts = append(receipts, receipt)
 		}
 	}

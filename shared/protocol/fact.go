@@ -76,6 +76,9 @@ const (
 	BudgetSpent       Reason = "budget_spent"
 )
 
+// Reasons lists them all.
+var Reasons = []Reason{TTLExpired, AttemptsExhausted, Cancelled, InputDead, Rejected, Declined, BudgetSpent}
+
 // Trust is a fact's epistemic state.
 type Trust string
 

@@ -17,11 +17,14 @@ func (a Admin) Redispatch(ctx context.Context, id string) (protocol.Receipt, err
 	})
 }
 
-// Retry is Redispatch for the fact's publisher.
+// Retry is Redispatch for the fact's publisher, or for whoever holds its parent.
 func (a Agent) Retry(ctx context.Context, id string, who protocol.Credentials) (protocol.Receipt, error) {
 	return a.bus.redispatch(ctx, id, func(t *tx, h *rules.Head) error {
 		if _, err := t.authenticate(who); err != nil || h.Source == who.ClawID {
 			return err
+		}
+		if parent := t.Head(h.Parent); parent != nil && parent.State == protocol.Claimed && parent.CheckHeldWith(t.key, nil) == nil {
+			return nil
 		}
 		return refusal.New(refusal.NotYours, "fact %s was published by %s; only its publisher or an admin can redispatch it", id, h.Source)
 	})

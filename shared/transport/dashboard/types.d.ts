@@ -4,11 +4,11 @@ type Role = "caller" | "worker" | "reader" | "agent" | "admin";
 type State = "created" | "published" | "claimed" | "resolved" | "dead";
 type Trust = "superseded" | "refuted" | "contested" | "asserted" | "corroborated" | "consensus";
 type ClawState = "active" | "degraded" | "isolated" | "offline";
-type Reason = "ttl_expired" | "attempts_exhausted" | "cancelled" | "input_dead" | "rejected" | "budget_spent";
-type Outcome = "resolved" | "failed" | "never" | "later" | "throttled" | "unavailable" | "released" | "lapsed" | "cancelled";
+type Reason = "ttl_expired" | "attempts_exhausted" | "cancelled" | "input_dead" | "rejected" | "budget_spent" | "declined";
+type Outcome = "resolved" | "failed" | "never" | "later" | "throttled" | "unavailable" | "released" | "lapsed" | "parked" | "cancelled";
 type LimitCause = "paused" | "rate_limit" | "concurrency_limit" | "group_limit" | "minute_token_limit" | "day_token_limit";
-type Cause =
-  "not_waiting" | "inputs" | "retry" | "delay" | "no_task" | "offered" | "unclaimed" | "all_busy" | "all_resting" | "stranded" | LimitCause;
+type OwnCause = "inputs" | "question" | "subtasks" | "retry" | "delay" | "no_task";
+type Cause = "not_waiting" | "offered" | "unclaimed" | "all_busy" | "all_resting" | "stranded" | OwnCause | LimitCause;
 type Gate = "priority_range" | "exclude_superseded" | "min_epistemic_rank" | "min_confidence" | "subject_key_patterns" | "modes" | "semantic_kinds";
 type Obstacle = "" | "no_slot" | "resting" | "isolated" | "offline" | "not_listening" | "no_interest" | "cooling_down" | "own_task" | Gate | Interest;
 type Interest = "capability_offer" | "domain_interests" | "fact_type_patterns";
@@ -129,6 +129,7 @@ interface Why {
   cause: Cause;
   until?: number;
   awaits: string[];
+  questions?: string[];
   offered_to?: string;
   limit?: Limit;
   claws: Verdict[];

@@ -33,7 +33,7 @@ func newWorkMeter() *workMeter {
 	for _, move := range rules.Moves {
 		m.moves[move] = moves.WithLabelValues(string(move))
 	}
-	for _, reason := range []protocol.Reason{protocol.TTLExpired, protocol.AttemptsExhausted, protocol.Cancelled, protocol.InputDead, protocol.Rejected, protocol.BudgetSpent} {
+	for _, reason := range protocol.Reasons {
 		m.deaths.WithLabelValues(string(reason))
 	}
 	return m

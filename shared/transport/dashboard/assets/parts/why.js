@@ -16,6 +16,16 @@ function explanation(why, fact) {
         "It waits for these facts to be resolved: {0}",
         why.awaits.map((id) => [factLink(id), " "]),
       );
+    case "question":
+      return phrase(
+        "It waits for a person to answer: {0}",
+        why.questions?.map((id) => [factLink(id), " "]),
+      );
+    case "subtasks":
+      return phrase(
+        "It waits for these facts to end: {0}",
+        why.awaits.map((id) => [factLink(id), " "]),
+      );
     case "retry":
       return phrase("Attempt {0} failed or put it off. It is published again {1}.", fact.attempt, until);
     case "delay":

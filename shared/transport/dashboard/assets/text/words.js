@@ -15,6 +15,7 @@ const words = new Map([
   ["input_dead", "An input died"],
   ["budget_spent", "Budget spent"],
   ["rejected", "No retry can help"],
+  ["declined", "Not approved"],
 
   ["failed", "Failed"],
   ["never", "No retry can help"],
@@ -23,6 +24,7 @@ const words = new Map([
   ["unavailable", "Back end unavailable"],
   ["released", "Released"],
   ["lapsed", "Lapsed"],
+  ["parked", "Parked"],
 
   ["superseded", "Superseded"],
   ["refuted", "Refuted"],
@@ -67,6 +69,7 @@ const words = new Map([
   ["fact_available", "Published"],
   ["fact_claimed", "Claimed"],
   ["fact_progress", "Progress"],
+  ["fact_parked", "Parked"],
   ["fact_resolved", "Resolved"],
   ["fact_dead", "Dead"],
   ["fact_trust_changed", "Trust"],
