@@ -2,12 +2,13 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"factbus/shared/agents/supervisor"
 	"factbus/shared/client"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"

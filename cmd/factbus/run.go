@@ -20,12 +20,13 @@ const usualRunTime = time.Hour
 
 // runOptions is what the flags of `factbus run` say.
 type runOptions struct {
-	settings             plan.Plan
-	file, resume, cancel string
-	root                 protocol.Draft // its group and its budget
-	attached             []string
-	timeout              time.Duration
-	dryRun, wait         bool
+	settings              plan.Plan
+	file                  string
+	resume, retry, cancel string
+	root                  protocol.Draft // its group and its budget
+	attached              []string
+	timeout               time.Duration
+	dryRun, wait          bool
 }
 
 func runCommand() *cobra.Command {
@@ -49,16 +50,17 @@ Exit codes: 0 done, 2 the run failed, 3 nobody offers a capability that it needs
 	addFileFlag(cmd, "attach", &o.attached)
 	addOutputFlag(cmd, "the answer's")
 	flags.StringVar(&o.resume, "resume", "", "go on with the run that has this `id`")
+	flags.StringVar(&o.retry, "retry", "", "redo what failed in the run that has this `id`, and go on")
 	flags.StringVar(&o.cancel, "cancel", "", "end the run that has this `id`, and its unfinished steps")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "print the plan as a file, and run no step")
 	flags.BoolVar(&o.wait, "wait", false, "start even if nobody offers a capability yet")
-	addTimeFlag(flags, &o.timeout, "timeout", usualRunTime, "fail the run if this command takes longer than this `duration`")
+	addTimeFlag(flags, &o.timeout, "timeout", usualRunTime, "fail the run if this command takes longer than this `duration`, not counting waits for people")
 	addGroupFlag(flags, &o.root.Group)
 	addBudgetFlag(flags, &o.root.BudgetTokens)
 	addRunFlags(flags, &o.settings)
 	addJSONFlag(cmd)
 	for _, flag := range append(runFlags, "file", "attach", "dry-run", "group", "budget") {
-		cmd.MarkFlagsMutuallyExclusive("resume", "cancel", flag)
+		cmd.MarkFlagsMutuallyExclusive("resume", "retry", "cancel", flag)
 	}
 	return onBus(cmd, o.carryOut)
 }
@@ -75,7 +77,7 @@ func addRunFlags(flags *pflag.FlagSet, p *plan.Plan) {
 }
 
 func (o *runOptions) carryOut(cmd *cobra.Command, args []string, bus *client.Client) error {
-	ctx, id := cmd.Context(), o.resume+o.cancel
+	ctx, id := cmd.Context(), o.resume+o.retry+o.cancel
 	if err := makeOutput(cmd); err != nil {
 		return err
 	}
@@ -95,5 +97,20 @@ func (o *runOptions) carryOut(cmd *cobra.Command, args []string, bus *client.Cli
 		_, err = run.Cancel(ctx)
 		return err
 	}
+	if o.retry != "" {
+		if err := run.Retry(ctx); err != nil {
+			return err
+		}
+	}
 	return o.sit(cmd, bus, run, run.Finish)
+}
+
+// carryOnRun finishes a run that has been redispatched, since no worker would. Standard output is not its to write to.
+func carryOnRun(cmd *cobra.Command, bus *client.Client, id string) error {
+	aside := &cobra.Command{}
+	addJSONFlag(aside)
+	aside.SetContext(cmd.Context())
+	aside.SetOut(cmd.ErrOrStderr())
+	aside.SetErr(cmd.ErrOrStderr())
+	return (&runOptions{resume: id, timeout: usualRunTime}).carryOut(aside, nil, bus)
 }

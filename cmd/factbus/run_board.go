@@ -19,8 +19,12 @@ import (
 func showBoard(out io.Writer, board *supervisor.Board) (stop func()) {
 	if !isTerminal(out) {
 		board.Moved = func(row supervisor.Row) {
-			if row.Phase == supervisor.Done || row.Phase == supervisor.Rejected || row.Phase == supervisor.Failed {
+			switch row.Phase {
+			case supervisor.Done, supervisor.Rejected, supervisor.Failed:
 				fmt.Fprintf(out, "%s: %s\n", row.Name, row.Phase) // no note, since this may be a log
+			case supervisor.Asking:
+				fmt.Fprintf(out, "%s: %s (%s)\n", row.Name, row.Phase, row.Note)
+			default:
 			}
 		}
 		return func() {}
@@ -50,7 +54,7 @@ func showBoard(out io.Writer, board *supervisor.Board) (stop func()) {
 
 // byInterest is the order in which rows keep their place on a screen that is too small for all.
 var byInterest = []supervisor.Phase{
-	supervisor.Failed, supervisor.Rejected, supervisor.Working, supervisor.InReview, supervisor.Queued, supervisor.Blocked, supervisor.Done,
+	supervisor.Asking, supervisor.Failed, supervisor.Rejected, supervisor.Working, supervisor.InReview, supervisor.Queued, supervisor.Blocked, supervisor.Done,
 }
 
 func boardLines(board *supervisor.Board, width, height int) (lines []string) {

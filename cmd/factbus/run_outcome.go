@@ -17,8 +17,9 @@ import (
 
 // sit shows a run until it ends or the command is stopped, and prints what came of it.
 func (o *runOptions) sit(cmd *cobra.Command, bus *client.Client, run *supervisor.Run, finish func(context.Context) (*protocol.Fact, error)) error {
-	ctx, cancel := pause.WithTimeout(cmd.Context(), o.timeout)
+	ctx, cancel := pause.WithTimeoutLess(cmd.Context(), o.timeout, run.TimeWaited)
 	defer cancel()
+	defer bus.WaitFor(cmd.Context(), run.ID)()
 	fmt.Fprintln(cmd.ErrOrStderr(), "run", run.ID)
 	stopShowing := showBoard(cmd.ErrOrStderr(), &run.Board)
 	answer, err := finish(ctx)
@@ -28,7 +29,7 @@ func (o *runOptions) sit(cmd *cobra.Command, bus *client.Client, run *supervisor
 		fmt.Fprintln(cmd.ErrOrStderr(), "used", text)
 	}
 	if failed, isFinal := errors.AsType[*supervisor.Failure](err); isFinal {
-		why := fmt.Errorf("run %s failed: %s", run.ID, strings.TrimSpace(printable(failed.Reason)))
+		why := fmt.Errorf("run %s failed: %s\nOnce the cause is mended, `factbus run --retry %[1]s` redoes only what failed", run.ID, strings.TrimSpace(printable(failed.Reason)))
 		return exitError{exitDead, errors.Join(why, printSucceeded(cmd, bus, run.ID, failed, used))}
 	}
 	if err == nil {

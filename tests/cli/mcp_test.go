@@ -14,11 +14,19 @@ import (
 
 // connect returns a function that calls a tool, and gives its text, or "refused: " and the reason.
 func connect(t *testing.T, transport mcp.Transport) func(tool, arguments string) string {
+	return callerOn(t, openSession(t, transport))
+}
+
+func openSession(t *testing.T, transport mcp.Transport) *mcp.ClientSession {
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = session.Close() })
+	return session
+}
+
+func callerOn(t *testing.T, session *mcp.ClientSession) func(tool, arguments string) string {
 	return func(tool, arguments string) string {
 		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "fact_bus_" + tool, Arguments: json.RawMessage(arguments)})
 		if err != nil {

@@ -56,7 +56,7 @@ func describe(field any) string {
 	switch field.(type) {
 	case *string:
 		return "text; put it in quotes"
-	case **bool:
+	case *bool, **bool:
 		return "true or false"
 	case *int, **int:
 		return "a whole number"

@@ -53,7 +53,9 @@ func readPlan(top *yaml.Node) (p Plan, _ error) {
 func readSteps(nodes []yaml.Node) (steps []Step, err error) {
 	for _, node := range nodes {
 		var s Step
-		s.lines, err = readFields(&node, "a step", map[string]any{"id": &s.ID, "capability": &s.Capability, "task": &s.Task, "needs": &s.Needs, "review": &s.Review})
+		s.lines, err = readFields(&node, "a step", map[string]any{
+			"id": &s.ID, "capability": &s.Capability, "task": &s.Task, "needs": &s.Needs, "review": &s.Review, "approve": &s.Approve,
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -36,6 +36,8 @@ type Step struct {
 	Task       string   `json:"task"            yaml:"task"`
 	Needs      []string `json:"needs,omitempty" yaml:"needs,omitempty,flow"`
 	Review     *bool    `json:"review,omitzero" yaml:"review,omitempty"` // true if unset
+	// Approve has a person say yes before the step starts.
+	Approve bool `json:"approve,omitzero" yaml:"approve,omitempty"`
 
 	lines map[string]int // of each field in a file, and of the step itself under ""
 }

@@ -15,6 +15,7 @@ type Phase string
 // The phases.
 const (
 	Blocked  Phase = "blocked" // by the steps that it needs
+	Asking   Phase = "asking"  // a person
 	Queued   Phase = "queued"
 	Working  Phase = "working"
 	InReview Phase = "in review"
@@ -55,7 +56,7 @@ func (b *Board) Summary() string {
 	rows, done := b.Rows(), b.results()
 	var active []string
 	for _, row := range rows {
-		if row.Phase == Working || row.Phase == InReview {
+		if row.Phase == Working || row.Phase == InReview || row.Phase == Asking {
 			active = append(active, row.Name+" "+string(row.Phase))
 		}
 	}
@@ -108,6 +109,9 @@ func (r boardRow) follow(active Phase) func(*protocol.Fact) {
 			}
 			if f.State != protocol.Claimed && active == Working {
 				row.Phase = Queued
+			}
+			if len(f.WaitsFor) > 0 {
+				row.Note = "it waits for a subtask, or for an answer; see factbus inbox"
 			}
 		})
 	}

@@ -47,7 +47,7 @@ func (r *Run) review(ctx context.Context, p plan.Plan, s plan.Step, place string
 
 // consult asks for a reply that read accepts. One that it refuses goes back once, with the reason.
 func (r *Run) consult(ctx context.Context, q request, seen func(*protocol.Fact), read func(reply string) error) error {
-	for again := false; ; again = true {
+	for refused := 0; ; {
 		ids, err := r.ask(ctx, q, seen)
 		if err != nil {
 			return err
@@ -59,7 +59,12 @@ func (r *Run) consult(ctx context.Context, q request, seen func(*protocol.Fact),
 		if err = read(reply); err == nil {
 			return nil
 		}
-		if again {
+		if forgiven, err := r.isForgiven(ctx, q.place); err != nil {
+			return err
+		} else if !forgiven {
+			refused++
+		}
+		if refused == 2 {
 			return failure("%s twice gave a reply that could not be used\n%v", q.who, err)
 		}
 		q.place += "/again"

@@ -1,10 +1,12 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"factbus/shared/agents/plan"
@@ -13,6 +15,7 @@ import (
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 	"factbus/shared/support/jsonio"
+	"factbus/shared/support/pause"
 )
 
 // This file is a run that a program starts and holds itself. The root is a task with one attempt,
@@ -21,7 +24,12 @@ import (
 // RootType is the type of such a run's root.
 const RootType = "run"
 
-// LongestSession is how long the root's claim lasts, and so how long a run waits to be resumed.
+// IsRoot reports whether a fact is the root of such a run.
+func IsRoot(f *protocol.Fact) bool {
+	return f.Type == RootType && slices.Equal(f.DomainTags, tag(f.ID))
+}
+
+// LongestSession is how long the root's claim lasts, and so how long a run waits to be resumed, unless it waits for a person.
 const LongestSession = protocol.MaxLeaseSeconds * time.Second
 
 // Start publishes a run. Its root gets the parent, the group, the budget and the files of a draft.
@@ -45,7 +53,7 @@ func Resume(ctx context.Context, bus *client.Client, id string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if root.Type != RootType {
+	if !IsRoot(root) {
 		return nil, fmt.Errorf("fact %s is no run of `factbus run`, but a %q; a run that a worker supervises is resumed by the next such worker", id, root.Type)
 	}
 	if root, err = bus.Whole(ctx, root); err != nil {
@@ -59,9 +67,9 @@ func Resume(ctx context.Context, bus *client.Client, id string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.wanted, r.files = wanted.Or(plan.Defaults()), root.Files; r.claw.ClawID != root.SourceClawID && !root.State.Ended() {
+	if r.wanted, r.files = wanted.Or(plan.Defaults()), root.Files; root.State == protocol.Claimed && r.claw.ClawID != *root.ClaimedBy {
 		r.leave(ctx)
-		return nil, fmt.Errorf("run %s was started with another key; give that one", id)
+		return nil, fmt.Errorf("run %s is held with another key; give that one", id)
 	}
 	return r, nil
 }
@@ -88,7 +96,7 @@ func (r *Run) Cancel(ctx context.Context) (protocol.Receipt, error) {
 }
 
 func (r *Run) hold(ctx context.Context, do func(context.Context) (protocol.Draft, error)) (*protocol.Fact, error) {
-	claim, err := r.claw.Claim(ctx, r.ID, LongestSession)
+	claim, err := r.claimRoot(ctx)
 	var answer protocol.Draft
 	if err == nil {
 		stop := r.reporting(func(line string) { _ = claim.Renew(ctx, line) }) // the socket tells if the run has died
@@ -112,6 +120,31 @@ func (r *Run) hold(ctx context.Context, do func(context.Context) (protocol.Draft
 	return r.outcome(ctx, err)
 }
 
+// claimRoot first sees out the wait of a root that was parked.
+func (r *Run) claimRoot(ctx context.Context) (client.Claim, error) {
+	for {
+		root, err := r.bus.Fact(ctx, r.ID)
+		if err != nil {
+			return client.Claim{}, err
+		}
+		if root.State != protocol.Created {
+			claim, err := r.claw.Claim(ctx, r.ID, LongestSession)
+			r.holder, r.retriedAt = r.bus.AsHolderOf(r.ID, claim.Attempt), root.RedispatchedAt
+			return claim, err
+		}
+		r.waits.count(+1)
+		for _, id := range root.WaitsFor {
+			row := r.Board.add(Row{Name: "(parked)"})
+			row.change(func(row *Row) { row.Phase, row.Note = Asking, "for fact "+id+"; see factbus inbox" })
+			_, err = r.bus.Ended(ctx, id)
+			row.end(err)
+		}
+		if r.waits.count(-1); cmp.Or(err, pause.For(ctx, 100*time.Millisecond)) != nil { // the bus publishes it a moment later
+			return client.Claim{}, cmp.Or(err, ctx.Err())
+		}
+	}
+}
+
 // outcome reads how the run ended, in this session or another. If it has not, it returns what stopped this one.
 func (r *Run) outcome(ctx context.Context, stopped error) (*protocol.Fact, error) {
 	root, err := r.bus.Fact(ctx, r.ID)
@@ -121,7 +154,8 @@ func (r *Run) outcome(ctx context.Context, stopped error) (*protocol.Fact, error
 	defer r.leave(ctx)
 	if root.State == protocol.Dead {
 		failed := &Failure{Reason: fmt.Sprintf("the run is dead (%s)\n%s", root.DeadReason, root.LastError)}
-		if _, err := r.recall(ctx, "failed", failed); err != nil {
+		r.retriedAt = root.RedispatchedAt
+		if _, err := r.recall(ctx, r.failureNote(), failed); err != nil {
 			return nil, err
 		}
 		return nil, failed

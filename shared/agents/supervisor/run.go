@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"factbus/shared/agents/plan"
@@ -31,6 +32,10 @@ type Run struct {
 	wanted plan.Plan
 	own    []string // the capabilities by which the run itself was asked for
 	tasks  tasks
+
+	holder    *client.Client // for the root's attempt
+	waits     waits
+	retriedAt float64 // when the root was last redispatched
 
 	files  []protocol.File // the run's own, which every step is handed
 	naming sync.Mutex
@@ -66,7 +71,7 @@ func join(ctx context.Context, bus *client.Client, id string) (*Run, error) {
 // drive takes the run from wherever it stands to its answer. A timeout of ctx fails the run, and a cancel leaves it as it is.
 func (r *Run) drive(ctx context.Context, do func(context.Context) (protocol.Draft, error)) (protocol.Draft, error) {
 	failed := new(Failure)
-	if found, err := r.recall(ctx, "failed", failed); err != nil {
+	if found, err := r.recall(ctx, r.failureNote(), failed); err != nil {
 		return protocol.Draft{}, err
 	} else if found {
 		return protocol.Draft{}, cmp.Or(r.cancelUnfinished(ctx), error(failed))
@@ -85,7 +90,7 @@ func (r *Run) drive(ctx context.Context, do func(context.Context) (protocol.Draf
 	defer cancel()
 	// It is written down first, or a later session would blame the tasks that this one cancels.
 	failed.Succeeded = r.Board.results()
-	if err := r.note(ctx, "failed", failed); err != nil {
+	if err := r.note(ctx, r.failureNote(), failed); err != nil {
 		return protocol.Draft{}, err
 	}
 	return protocol.Draft{}, cmp.Or(r.cancelUnfinished(ctx), error(failed))
@@ -97,7 +102,7 @@ func (r *Run) cancelUnfinished(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if !f.State.Ended() && f.Mode == protocol.Exclusive && f.SourceClawID == r.claw.ClawID {
+		if !f.State.Ended() && (f.Mode == protocol.Exclusive || f.Question != nil) && f.SourceClawID == r.claw.ClawID {
 			unfinished[f.ID] = true
 		}
 	}
@@ -111,7 +116,8 @@ func (r *Run) cancelUnfinished(ctx context.Context) error {
 
 // note writes down a decision that a later session might make otherwise. Of two, the first stands, and is read into value.
 func (r *Run) note(ctx context.Context, name string, value any) error {
-	f, err := r.publish(ctx, name, protocol.Draft{Type: "run." + name, Kind: protocol.Assertion, Mode: protocol.Broadcast, Payload: jsonio.Encode(value)})
+	kind, _, _ := strings.Cut(name, "/")
+	f, err := r.publish(ctx, name, protocol.Draft{Type: "run." + kind, Kind: protocol.Assertion, Mode: protocol.Broadcast, Payload: jsonio.Encode(value)})
 	if err != nil {
 		return err
 	}

@@ -86,7 +86,12 @@ func (r *Run) doSteps(ctx context.Context, p plan.Plan) ([]Result, error) {
 // doStep asks until the reviewer is content. A worker's own failures are retried by the bus.
 func (r *Run) doStep(ctx context.Context, p plan.Plan, s plan.Step, inputs []string, row boardRow) ([]string, error) {
 	q := request{kind: "step", who: "step " + s.ID, capability: s.Capability, text: s.Task, inputs: inputs, files: r.files}
-	for try := 1; ; try++ {
+	if s.Approve {
+		if err := r.approve(ctx, s, inputs, row); err != nil {
+			return nil, err
+		}
+	}
+	for try, retriesLeft := 1, *p.Retries; ; try++ {
 		q.place = fmt.Sprintf("step/%s/%d", s.ID, try)
 		results, err := r.ask(ctx, q, row.follow(Working))
 		if err != nil || !p.Reviews(s) {
@@ -99,7 +104,12 @@ func (r *Run) doStep(ctx context.Context, p plan.Plan, s plan.Step, inputs []str
 		if err != nil || verdict.Approved {
 			return results, err
 		}
-		if try > *p.Retries {
+		if forgiven, err := r.isForgiven(ctx, q.place+"/review"); err != nil {
+			return nil, err
+		} else if !forgiven {
+			retriesLeft--
+		}
+		if retriesLeft < 0 {
 			return nil, failure("step %s was rejected, and has no retries left\n%s", s.ID, payload.Shorten(protocol.MaxTextBytes, verdict.Reasons))
 		}
 		row.change(func(row *Row) { row.Phase, row.Note, row.Rejections = Rejected, verdict.Reasons, try })

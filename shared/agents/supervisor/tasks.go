@@ -46,6 +46,7 @@ type request struct {
 	capability, text string
 	inputs           []string
 	files            []protocol.File
+	question         *protocol.Question // it goes to a person, in place of a capability
 }
 
 // ask returns the ids of a task's results, and tells seen of each state before that.
@@ -59,11 +60,20 @@ func (r *Run) ask(ctx context.Context, q request, seen func(*protocol.Fact)) ([]
 	// A publish that was cut short might land after the run had cancelled its tasks.
 	lingering, giveUp := client.Linger(ctx, 2*time.Second)
 	defer giveUp()
-	f, err := r.publish(lingering, q.place, protocol.Draft{
-		Type: "run." + q.kind, Kind: protocol.Request, Payload: body, Files: q.files, NeedCapabilities: []string{q.capability},
-	})
-	for err == nil && !f.State.Ended() {
-		seen(f)
+	d := protocol.Draft{Type: "run." + q.kind, Kind: protocol.Request, Payload: body, Files: q.files, NeedCapabilities: []string{q.capability}}
+	if q.question != nil {
+		d = protocol.Draft{Payload: body, Question: q.question}
+	}
+	f, err := r.publish(lingering, q.place, d)
+	if err == nil {
+		f, err = r.reviveIfForgiven(lingering, f)
+	}
+	// A run always waits for its steps, and its timeout is there to bound them. So only a wait that may be for a person is free.
+	for isFree := false; err == nil && !f.State.Ended(); {
+		if seen(f); !isFree && (f.Question != nil || len(f.WaitsFor) > 0) {
+			isFree = true
+			defer r.waitFor(ctx, id)()
+		}
 		select {
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)

@@ -35,6 +35,7 @@ func (h Handler) Handle(ctx context.Context, task *worker.Task) (protocol.JSON, 
 	}
 	defer r.reporting(task.Progress)()
 	r.wanted, r.own, r.files = wanted, task.NeedCapabilities, task.Attachments
+	r.holder, r.retriedAt = task.Bus, task.RedispatchedAt
 	answer, err := r.drive(ctx, r.complete)
 	failed, isFinal := errors.AsType[*Failure](err)
 	if err == nil || isFinal || r.tidyIfDead(ctx) { // otherwise the next holder may be using the claw already
