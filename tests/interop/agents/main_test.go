@@ -47,7 +47,7 @@ func clawNames(t *testing.T, shell drive.Shell) map[string]string {
 // turn is a scripted model's view of one agent's turn.
 type turn struct {
 	outside.Conversation
-	agent string // known by whose tools it was offered; "" unless they are exactly one agent's eight
+	agent string // known by whose tools it was offered; "" unless they are exactly one agent's nine
 }
 
 func scripted(t *testing.T, script func(turn) outside.Reply) string {

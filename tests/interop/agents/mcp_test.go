@@ -26,7 +26,7 @@ func callEveryTool(t *testing.T, admin drive.Shell) {
 	for _, transport := range []string{"http", "stdio"} {
 		t.Run(transport, func(t *testing.T) {
 			admin.For(t).Run(`{"type": "object", "required": ["pr"]}`, "factbus", "schemas", "put", "review."+transport, "-").Expect(0)
-			agent.For(t).Run("", "node", "tests/interop/agents/testdata/mcp-client.cjs", transport).Expect(0, "called 8 tools")
+			agent.For(t).Run("", "node", "tests/interop/agents/testdata/mcp-client.cjs", transport).Expect(0, "called 9 tools")
 		})
 	}
 }

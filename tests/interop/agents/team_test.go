@@ -33,10 +33,24 @@ func TestOpenClawAcceptsEachConfig(t *testing.T) {
 	validate(strings.Replace(keyed, "ownership", "owner", 1), 1, "owner")
 }
 
+// copyFile uses OpenClaw's own tools on the paths in the briefing.
+func copyFile(turn turn) outside.Reply {
+	switch len(turn.Results) {
+	case 0:
+		return outside.Reply{Tool: "read", Arguments: object{"path": strings.Join(found(`has this file \(.*\): (\S+)`, turn.User), "")}}
+	case 1:
+		folder := strings.Join(found(`write them into (\S+)`, turn.User), "")
+		return outside.Reply{Tool: "write", Arguments: object{"path": folder + "/copy.txt", "content": turn.Results[0]}}
+	}
+	return say("copied")
+}
+
 func TestTeam(t *testing.T) {
 	bus := harness.Serve(t)
 	model := scripted(t, func(turn turn) outside.Reply {
 		switch {
+		case strings.Contains(turn.User, "Copy the file"):
+			return copyFile(turn)
 		case turn.agent == "coder":
 			return turn.delegate("func add(a, b int) int { return a + b }", "review")
 		case turn.agent == "writer" && strings.Contains(turn.User, "func add") && len(turn.Results) == 0:
@@ -68,6 +82,14 @@ func TestTeam(t *testing.T) {
 		got := [...]string{names[request.SourceClawID], names[*request.ClaimedBy], names[request.Corroborations[0]]}
 		if got != [...]string{"coder", "writer", "writer"} {
 			t.Errorf("published, claimed and vouched for by %v", got)
+		}
+	})
+
+	t.Run("an agent reads a file and leaves another", func(t *testing.T) {
+		out := t.TempDir()
+		gateway.For(t).Run("", "factbus", "ask", "research", "Copy the file", "--file", "go.mod", "--output", out).Expect(0, "copied")
+		if copied, _ := os.ReadFile(filepath.Join(out, "copy.txt")); !strings.HasPrefix(string(copied), "module factbus") {
+			t.Errorf("the copy holds %.200q", copied)
 		}
 	})
 

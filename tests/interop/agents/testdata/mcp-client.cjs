@@ -1,5 +1,7 @@
-// Calls all eight tools with the official TypeScript client: as alice over HTTP, and as bob over HTTP or stdio.
+// Calls all nine tools with the official TypeScript client: as alice over HTTP, and as bob over HTTP or stdio.
 const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
+const { randomBytes } = require("node:crypto");
 const { Client } = require("@modelcontextprotocol/sdk/client/index.js");
 const { StdioClientTransport } = require("@modelcontextprotocol/sdk/client/stdio.js");
 const { StreamableHTTPClientTransport } = require("@modelcontextprotocol/sdk/client/streamableHttp.js");
@@ -48,6 +50,15 @@ async function main(transport) {
   assert.equal(outcome.event_type, "fact_resolved");
   assert.deepEqual(outcome.fact.results[0].payload, { approved: true });
   assert.deepEqual((await alice("query", { fact_type, state: "resolved" })).facts.map((f) => f.fact_id), [fact_id]);
+
+  const asked = await bob("ask_person", { text: "Ship it?", choices: ["now", "later"], wait_seconds: 0 });
+  execFileSync("factbus", ["answer", asked.fact_id, "later"]);
+  assert.equal((await bob("query", { fact_id: asked.fact_id, wait_seconds: 20 })).results[0].payload.text, "later");
+
+  const blob = randomBytes(300_000).toString("base64");
+  const sent = await alice("publish", { fact_type: "drawing", payload: {}, files: [{ name: "a.bin", blob }] });
+  const [{ uri }] = (await bob("query", { fact_id: sent.fact_id })).files;
+  assert.equal((await bob.client.readResource({ uri })).contents[0].blob, blob);
 
   assert.deepEqual(new Set((await bob.client.listTools()).tools.map((tool) => tool.name)), called);
   await Promise.all([alice.client.close(), bob.client.close()]);
