@@ -133,6 +133,8 @@ Resources:
         FactsKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/facts"}}
         GetFact: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/facts/{id}"}}
         GetFactKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/facts/{id}"}}
+        Context: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/facts/{id}/context"}}
+        ContextKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/facts/{id}/context"}}
         Tree: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/facts/{id}/tree"}}
         TreeKeyed: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/k/{key}/facts/{id}/tree"}}
         Stream: {Type: Api, Properties: {RestApiId: !Ref RestApi, Method: get, Path: "/facts/{id}/stream"}}

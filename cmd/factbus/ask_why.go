@@ -66,9 +66,9 @@ func describeWait(why protocol.Why) string {
 	case protocol.GroupLimit:
 		return fmt.Sprintf("%s is at its limit of %d at once for each group", limit.Capability, limit.PerGroup)
 	case protocol.MinuteTokenLimit:
-		return fmt.Sprintf("%s has used its %d tokens a minute, until %s", limit.Capability, limit.TokensPerMinute, timeOf(why.Until).Format(time.TimeOnly))
+		return fmt.Sprintf("%s has used its %d tokens a minute, until %s", limit.Capability, limit.TokensPerMinute, protocol.Time(why.Until).Format(time.TimeOnly))
 	case protocol.DayTokenLimit:
-		return fmt.Sprintf("%s has used its %d tokens a day, until %s", limit.Capability, limit.TokensPerDay, timeOf(why.Until).Format(time.DateTime))
+		return fmt.Sprintf("%s has used its %d tokens a day, until %s", limit.Capability, limit.TokensPerDay, protocol.Time(why.Until).Format(time.DateTime))
 	case protocol.AllResting:
 		for _, claw := range why.Claws {
 			if claw.Obstacle == protocol.ClawResting {

@@ -25,7 +25,7 @@ func auditCommand() *cobra.Command {
 			return err
 		}
 		return printList(cmd, acts, "No admin has done anything yet.", "TIME KEY ACTION TARGET DETAIL", func(a protocol.Act) []string {
-			return []string{timeOf(a.Timestamp).Format(time.DateTime), describeKey(a.Key), a.Action, a.Target, string(a.Detail)}
+			return []string{protocol.Time(a.Timestamp).Format(time.DateTime), describeKey(a.Key), a.Action, a.Target, string(a.Detail)}
 		})
 	})
 }

@@ -42,7 +42,7 @@ func describeRest(rest *protocol.Rest) string {
 		return ""
 	}
 	left := "on trial"
-	if d := time.Until(timeOf(rest.Until)); d > 0 {
+	if d := time.Until(protocol.Time(rest.Until)); d > 0 {
 		left = max(d.Round(time.Second), time.Second).String() + " left"
 	}
 	return fmt.Sprintf("%s, %s: %s", rest.Outcome, left, rest.Error)

@@ -80,7 +80,7 @@ func printFact(cmd *cobra.Command, f *protocol.Fact, inTree protocol.Usage) erro
 	line("Kind", string(f.Kind), string(f.Mode), fmt.Sprint("priority ", f.Priority))
 	line("State", stateOf(f)+" for "+age(f.StateSince))
 	line("Trust", string(f.Trust), fmt.Sprintf("%d for, %d against", len(f.Corroborations), len(f.Contradictions)))
-	line("Published", timeOf(f.CreatedAt).Format(time.DateTime)+" by "+f.SourceClawID)
+	line("Published", protocol.Time(f.CreatedAt).Format(time.DateTime)+" by "+f.SourceClawID)
 	line("Publisher's key", describeKey(f.SourceKey))
 	line("Needs", f.NeedCapabilities...)
 	line("Group", f.Group)
@@ -143,10 +143,10 @@ func attemptRow(a protocol.Attempt) string {
 		tokens = fmt.Sprint(a.Usage.Tokens())
 	}
 	if a.EndedAt != 0 {
-		took = timeOf(a.EndedAt).Sub(timeOf(a.StartedAt)).String()
+		took = protocol.Time(a.EndedAt).Sub(protocol.Time(a.StartedAt)).String()
 	}
 	return strings.Join([]string{
-		fmt.Sprint(a.Number), oneLine(cmp.Or(a.Worker, a.ClawID), widestCell), timeOf(a.StartedAt).Format(time.DateTime), took, tokens,
+		fmt.Sprint(a.Number), oneLine(cmp.Or(a.Worker, a.ClawID), widestCell), protocol.Time(a.StartedAt).Format(time.DateTime), took, tokens,
 		cmp.Or(string(a.Outcome), "running"), cmp.Or(oneLine(a.Error, 2*widestCell), "-"),
 	}, "\t")
 }

@@ -90,7 +90,7 @@ func listKeys(cmd *cobra.Command, _ []string, bus administered) error {
 		}
 	}
 	return printList(cmd, keys, "This bus has no keys.", strings.Join(columns, " "), func(key protocol.Key) []string {
-		row := []string{key.ID, string(key.Role), timeOf(key.CreatedAt).Format(time.DateTime), key.Name}
+		row := []string{key.ID, string(key.Role), protocol.Time(key.CreatedAt).Format(time.DateTime), key.Name}
 		for _, of := range shown {
 			row = append(row, of(key))
 		}
@@ -99,7 +99,7 @@ func listKeys(cmd *cobra.Command, _ []string, bus administered) error {
 }
 
 func describeExpiry(key protocol.Key) string {
-	switch end := timeOf(key.ExpiresAt); {
+	switch end := protocol.Time(key.ExpiresAt); {
 	case key.ExpiresAt == 0:
 		return ""
 	case time.Now().After(end):

@@ -64,7 +64,7 @@ func inZoneOf(s protocol.Schedule, seconds float64) string {
 	if seconds == 0 {
 		return ""
 	}
-	at := timeOf(seconds)
+	at := protocol.Time(seconds)
 	if zone, err := time.LoadLocation(s.Zone); err == nil && s.Cron != "" {
 		at = at.In(zone)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"factbus/shared/client"
 	"factbus/shared/core/rules"
 	"factbus/shared/host/server"
 	"factbus/shared/host/settings"
@@ -44,7 +45,7 @@ func serveCommand() *cobra.Command {
 			return bus.Run(cmd.Context())
 		},
 	}
-	cmd.Flags().StringVar(&config.Listen, "listen", defaultAddress, "the `host:port` to listen on; any but loopback needs keys")
+	cmd.Flags().StringVar(&config.Listen, "listen", client.DefaultAddress, "the `host:port` to listen on; any but loopback needs keys")
 	cmd.Flags().StringVar(&config.TLS.CertFile, "tls-cert", "", "speak HTTPS, with the certificate chain in this PEM `file`")
 	cmd.Flags().StringVar(&config.TLS.KeyFile, "tls-key", "", "the PEM `file` of that certificate's key")
 	addStorageFlags(cmd, &config.Storage, "the `folder` to keep the data in (default ~/.factbus)")

@@ -45,7 +45,7 @@ func listSpaces(cmd *cobra.Command, _ []string, bus administered) error {
 		if s.Deleting {
 			s.Name += " (half deleted)"
 		}
-		return []string{s.Name, s.ID, timeOf(s.CreatedAt).Format(time.DateTime)}
+		return []string{s.Name, s.ID, protocol.Time(s.CreatedAt).Format(time.DateTime)}
 	})
 }
 

@@ -53,10 +53,8 @@ func stateOf(f *protocol.Fact) string {
 	return "dead (" + string(f.DeadReason) + ")"
 }
 
-func timeOf(seconds float64) time.Time { return time.UnixMilli(int64(seconds * 1000)) }
-
 func age(since float64) string {
-	switch d := max(time.Since(timeOf(since)), 0); {
+	switch d := max(time.Since(protocol.Time(since)), 0); {
 	case d < 2*time.Minute:
 		return fmt.Sprintf("%.0fs", d.Seconds())
 	case d < 2*time.Hour:

@@ -72,7 +72,7 @@ func printEvent(cmd *cobra.Command, event protocol.Event) error {
 	case event.ClawID != "":
 		detail = cmp.Or(detail, "by "+event.ClawID)
 	}
-	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s  %-13s  %s  %s  %s\n", timeOf(event.Timestamp).Format(time.TimeOnly),
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s  %-13s  %s  %s  %s\n", protocol.Time(event.Timestamp).Format(time.TimeOnly),
 		strings.TrimPrefix(string(event.Type), "fact_"), event.Fact.ID, oneLine(event.Fact.Type, widestCell), oneLine(detail, widestCell))
 	return err
 }

@@ -3,7 +3,6 @@ package client
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"iter"
@@ -27,18 +26,35 @@ func (e DeadError) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("%s %s is dead (%s)\n%s", what, e.ID, e.DeadReason, e.LastError))
 }
 
+// Call gives an input to whoever has a capability, and returns the result. A string is text, and any other type a JSON object.
+func Call[Out any](ctx context.Context, c *Client, capability string, input any) (out Out, _ error) {
+	body, err := payload.From(input)
+	if err != nil {
+		return out, err
+	}
+	done, err := c.Ask(ctx, protocol.Draft{Type: capability + ".request", NeedCapabilities: []string{capability}, Payload: body})
+	if err != nil {
+		return out, err
+	}
+	if out, err = payload.As[Out](Joined(done.Results)); err != nil {
+		err = fmt.Errorf("the result of task %s: %w", done.ID, err)
+	}
+	return out, err
+}
+
 // Ask publishes a task or a question, waits for its end, and returns it with its Results. If it dies, the error is a DeadError.
-// In a task it makes a child of that. The fact stands if ctx ends. Each call registers a claw, so for many, use Claw.Publish and Events.Await.
+// It cancels the task if ctx ends. Within a task it makes a child, which stands for the next attempt to take over.
 func (c *Client) Ask(ctx context.Context, d protocol.Draft) (ended *protocol.Fact, err error) {
 	d.ParentID, d.Kind = cmp.Or(d.ParentID, c.task), cmp.Or(d.Kind, protocol.Request)
-	err = c.asOwnClaw(ctx, func(claw *Claw) error {
-		events, err := claw.Subscribe(ctx)
+	err = c.withAsker(ctx, func(claw *Claw, events *Events) error {
+		lingering, giveUp := Linger(ctx, 2*time.Second) // a publish that was cut short would leave a task whose id nobody has
+		defer giveUp()
+		task, err := claw.Publish(lingering, d)
 		if err != nil {
 			return err
 		}
-		defer events.Close()
-		if ended, err = claw.Publish(ctx, d); err == nil {
-			ended, err = events.Await(ctx, ended, nil)
+		if ended, err = events.await(ctx, c, task, nil); err != nil && ctx.Err() != nil && !c.IsHolderOf(d.ParentID) {
+			_, _ = claw.Cancel(lingering, task.ID) // the caller is told of its own error
 		}
 		return err
 	})
@@ -50,16 +66,6 @@ func (c *Client) Ask(ctx context.Context, d protocol.Draft) (ended *protocol.Fac
 	}
 	ended.Results, err = c.Results(ctx, ended)
 	return ended, err
-}
-
-func (c *Client) asOwnClaw(ctx context.Context, do func(*Claw) error) error {
-	claw, err := c.Connect(ctx, protocol.ConnectRequest{Name: "asker " + rand.Text()[:8], Filter: OwnFactsOnly()})
-	if err != nil {
-		return err
-	}
-	err = do(claw)
-	_ = claw.Disconnect(ctx) // a claw that is left behind retires by itself
-	return err
 }
 
 // Question puts a question to a person, and returns the answer. After a no, or a deadline with no default, the error is a DeadError.
@@ -104,7 +110,7 @@ func (c *Client) Once(ctx context.Context, name string, do func(*protocol.Draft)
 	}
 	lingering, giveUp := Linger(ctx, 2*time.Second) // the step is done, so a stop should not lose it
 	defer giveUp()
-	err = c.asOwnClaw(lingering, func(claw *Claw) (err error) {
+	err = c.withAsker(lingering, func(claw *Claw, _ *Events) (err error) {
 		step, err = claw.Publish(lingering, record)
 		return err
 	})

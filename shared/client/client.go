@@ -5,10 +5,12 @@
 package client
 
 import (
+	"cmp"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"net/url"
+	"os"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -23,12 +25,14 @@ type Client struct {
 	Patience, FirstPatience time.Duration
 	// Log hears of each retry and each lost socket.
 	Log *slog.Logger
+	// HTTP sends every request, and opens every socket. A Timeout of its own also bounds the transfer of a file.
+	HTTP *http.Client
 
 	base     string // without the key, so that no error shows it
 	key      string
 	task     string
 	attempt  int
-	http     *http.Client
+	askers   *askers
 	answered *atomic.Bool
 }
 
@@ -55,9 +59,18 @@ func New(busURL, key string) (*Client, error) {
 		Log:           slog.New(slog.DiscardHandler),
 		base:          base,
 		key:           key,
-		http:          &http.Client{Transport: transport},
+		HTTP:          &http.Client{Transport: transport},
+		askers:        new(askers),
 		answered:      new(atomic.Bool),
 	}, nil
+}
+
+// DefaultAddress is where `factbus serve` listens, unless it is told otherwise.
+const DefaultAddress = "127.0.0.1:28080"
+
+// FromEnv is New for FACTBUS_URL and FACTBUS_KEY, and for a bus on this machine if they are unset.
+func FromEnv() (*Client, error) {
+	return New(cmp.Or(os.Getenv("FACTBUS_URL"), "http://"+DefaultAddress), os.Getenv("FACTBUS_KEY"))
 }
 
 // For returns a copy whose requests are made for a task that its key holds. A worker's key can read that task's inputs and history only so.

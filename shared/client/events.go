@@ -107,15 +107,19 @@ func (e *Events) Next(ctx context.Context) (protocol.Event, error) {
 // Await returns a fact of the claw's own once it is resolved or dead, and shows each state before that to seen,
 // which may be nil. Subscribe before publishing it. Events about other facts are dropped.
 func (e *Events) Await(ctx context.Context, f *protocol.Fact, seen func(*protocol.Fact)) (*protocol.Fact, error) {
+	return e.await(ctx, e.client, f, seen)
+}
+
+func (e *Events) await(ctx context.Context, as *Client, f *protocol.Fact, seen func(*protocol.Fact)) (*protocol.Fact, error) {
 	if !f.State.Ended() && e.claw != protocol.Watcher && e.claw != f.SourceClawID && e.claw != f.ReplayedBy { // another claw had its idempotency key first
-		return e.client.Ended(ctx, f.ID)
+		return as.Ended(ctx, f.ID)
 	}
-	defer e.client.WaitFor(ctx, f.ID)()
+	defer as.WaitFor(ctx, f.ID)()
 	children := map[string]*protocol.Fact{}
 	for !f.State.Ended() {
 		event, err := e.Next(ctx)
 		if event.Type == Reconnected {
-			event.Fact, err = e.client.Fact(ctx, f.ID)
+			event.Fact, err = as.Fact(ctx, f.ID)
 		}
 		if err != nil {
 			return nil, err

@@ -34,6 +34,11 @@ func (c *Client) Why(ctx context.Context, id string) (protocol.Why, error) {
 	return callWithRetry[protocol.Why](ctx, c, http.MethodGet, factPath(id)+"/why", nil)
 }
 
+// Context lists what a task refers to: its inputs, the earlier turns of its thread, and all their files.
+func (c *Client) Context(ctx context.Context, id string) (protocol.Context, error) {
+	return callWithRetry[protocol.Context](ctx, c, http.MethodGet, factPath(id)+"/context", nil)
+}
+
 // Results reads the result facts of a resolved fact, unless they came with it, and makes each Whole.
 func (c *Client) Results(ctx context.Context, f *protocol.Fact) ([]*protocol.Fact, error) {
 	results, err := c.BulkResults(ctx, f)

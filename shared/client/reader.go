@@ -5,16 +5,15 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"golang.org/x/sync/errgroup"
+
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
 	"factbus/shared/refusal"
 )
 
-// The limits of a Reader. They leave room for the largest plan: 500 results, each as large as a payload may be.
-const (
-	MaxReadFacts = 10_000
-	MaxReadBytes = payload.MaxWholeBytes
-)
+// MaxReadBytes is a Reader's limit. It leaves room for the largest plan: 500 results, each as large as a payload may be.
+const MaxReadBytes = payload.MaxWholeBytes
 
 // BulkBytes is the longest payload that a reader of bulk holds in memory.
 const BulkBytes = 4 << 20
@@ -24,32 +23,27 @@ type Reader struct {
 	// Bulk, if it is set before the first read, leaves each payload over BulkBytes in its PayloadFile.
 	Bulk bool
 
-	client       *Client
-	facts, bytes atomic.Int64
+	client *Client
+	bytes  atomic.Int64
 }
 
 // NewReader returns a reader that has read nothing yet.
 func (c *Client) NewReader() *Reader { return &Reader{client: c} }
 
-// Input reads a fact's results, or the fact itself if it has none.
-func (r *Reader) Input(ctx context.Context, id string) ([]*protocol.Fact, error) {
-	f, err := r.client.Fact(ctx, id)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(f.ResultIDs) > 0:
-		return r.results(ctx, f)
+// Facts reads several facts at once, and makes each Whole.
+func (r *Reader) Facts(ctx context.Context, ids []string) ([]*protocol.Fact, error) {
+	facts := make([]*protocol.Fact, len(ids))
+	reads, ctx := errgroup.WithContext(ctx)
+	reads.SetLimit(8)
+	for i, id := range ids {
+		reads.Go(func() (err error) {
+			if facts[i], err = r.client.Fact(ctx, id); err == nil {
+				facts[i], err = r.Whole(ctx, facts[i])
+			}
+			return err
+		})
 	}
-	f, err = r.Whole(ctx, f)
-	return []*protocol.Fact{f}, err
-}
-
-func (r *Reader) results(ctx context.Context, f *protocol.Fact) ([]*protocol.Fact, error) {
-	results, err := r.client.BulkResults(ctx, f)
-	for i := 0; i < len(results) && err == nil; i++ {
-		results[i], err = r.Whole(ctx, results[i])
-	}
-	return results, err
+	return facts, reads.Wait()
 }
 
 // Whole is Client.Whole, within the reader's limits.
@@ -60,9 +54,8 @@ func (r *Reader) Whole(ctx context.Context, f *protocol.Fact) (*protocol.Fact, e
 		size = long.Size
 	}
 	switch {
-	case r.facts.Add(1) > MaxReadFacts || r.bytes.Add(size) > MaxReadBytes:
-		return nil, refusal.New(refusal.TooLarge, "a task's payload, inputs and history are limited to %d facts and %d MiB in memory; split the task, or send the bulk as files",
-			MaxReadFacts, MaxReadBytes>>20)
+	case r.bytes.Add(size) > MaxReadBytes:
+		return nil, refusal.New(refusal.TooLarge, "a task's payload, inputs and history are limited to %d MiB in memory; split the task, or send the bulk as files", MaxReadBytes>>20)
 	case loads:
 		return r.client.Whole(ctx, f)
 	}

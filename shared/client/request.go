@@ -40,7 +40,7 @@ func (c *Client) send(ctx context.Context, method, path string, in any) (*http.R
 	}
 	request.Header = c.header()
 	request.Header.Set("Content-Type", "application/json")
-	response, err := c.http.Do(request)
+	response, err := c.HTTP.Do(request)
 	if err != nil {
 		return nil, c.away(err)
 	}

@@ -53,7 +53,7 @@ type socket struct {
 func (c *Client) dial(ctx context.Context, claw string, first protocol.Command) (*socket, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialPatience)
 	defer cancel()
-	conn, response, err := websocket.Dial(ctx, c.base+"/ws/"+claw, &websocket.DialOptions{HTTPClient: c.http, HTTPHeader: c.header()})
+	conn, response, err := websocket.Dial(ctx, c.base+"/ws/"+claw, &websocket.DialOptions{HTTPClient: c.HTTP, HTTPHeader: c.header()})
 	switch {
 	case err != nil && response != nil:
 		return nil, c.refusalIn(response)

@@ -17,7 +17,7 @@ import (
 // servedBy returns a client whose every request goes to the handler.
 func servedBy(t *testing.T, handler http.HandlerFunc) *Client {
 	bus, _ := New("http://localhost", "")
-	bus.http = memnet.Serve(t, handler)
+	bus.HTTP = memnet.Serve(t, handler)
 	return bus
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"factbus/shared/protocol"
-	"factbus/shared/refusal"
 )
 
 // ThreadPrefix and a thread's name make the type of each task in that conversation.
@@ -15,7 +14,7 @@ import (
 const ThreadPrefix = protocol.ThreadPrefix
 
 // MaxTurns bounds what a worker reads of a thread, and so how long one may be.
-const MaxTurns = 100
+const MaxTurns = protocol.MaxTurns
 
 // Turn is one finished exchange of a thread.
 type Turn struct {
@@ -63,53 +62,16 @@ func (e *ThreadFullError) Error() string {
 	return fmt.Sprintf("thread %s has had its %d turns", e.Thread, e.Turns)
 }
 
-// History returns the answered turns that came before a fact in its thread, oldest first. A fact in no thread has none.
-func (r *Reader) History(ctx context.Context, of *protocol.Fact) (history []Turn, _ error) {
-	turns, err := r.earlierTurns(ctx, of)
+// Turn reads one exchange of a thread.
+func (r *Reader) Turn(ctx context.Context, ids protocol.TurnIDs) (Turn, error) {
+	facts, err := r.Facts(ctx, append(slices.Clone(ids.Results), ids.Task))
 	if err != nil {
-		return nil, err
+		return Turn{}, err
 	}
-	for _, f := range slices.Backward(turns) {
-		results, err := r.results(ctx, f)
-		if err != nil {
-			return nil, err
-		}
-		if f, err = r.Whole(ctx, f); err != nil {
-			return nil, err
-		}
-		turn := Turn{Capability: strings.Join(f.NeedCapabilities, ","), Asked: f.Payload, Answered: Joined(results)}
-		for _, from := range append(results, f) {
-			turn.Files = append(turn.Files, from.Attachments()...)
-		}
-		history = append(history, turn)
+	results, task := facts[:len(ids.Results)], facts[len(ids.Results)]
+	turn := Turn{Capability: strings.Join(task.NeedCapabilities, ","), Asked: task.Payload, Answered: Joined(results)}
+	for _, from := range facts {
+		turn.Files = append(turn.Files, from.Attachments()...)
 	}
-	return history, nil
-}
-
-// earlierTurns lists them newest first.
-func (r *Reader) earlierTurns(ctx context.Context, of *protocol.Fact) (turns []*protocol.Fact, _ error) {
-	name := protocol.ThreadOf(of.Type)
-	if name == "" {
-		return nil, nil
-	}
-	counts := func(f *protocol.Fact) bool { return f.Sequence < of.Sequence && len(f.ResultIDs) > 0 }
-	for f, err := range r.client.Query(ctx, protocol.Query{Type: of.Type, State: protocol.Resolved}) {
-		if err != nil {
-			return nil, err
-		}
-		if counts(f) {
-			turns = append(turns, f)
-		}
-		if len(turns) > MaxTurns {
-			return nil, fmt.Errorf("thread %s has more than %d turns, which is the most that a worker reads; start another", name, MaxTurns)
-		}
-	}
-	if protocol.IsID(name) {
-		if first, err := r.client.Fact(ctx, name); err == nil && counts(first) {
-			turns = append(turns, first)
-		} else if err != nil && refusal.CodeOf(err) != refusal.NotFound {
-			return nil, err
-		}
-	}
-	return turns, nil
+	return turn, nil
 }

@@ -102,8 +102,8 @@ func (c *Client) put(ctx context.Context, upload protocol.Upload, data *content.
 	return response.Body.Close()
 }
 
-// transfers follows a redirect without the key, which is the bus's alone.
-var transfers = &http.Client{Transport: transport, CheckRedirect: func(next *http.Request, before []*http.Request) error {
+// followWithoutKey keeps the key for the bus alone.
+func followWithoutKey(next *http.Request, before []*http.Request) error {
 	if next.URL.Host != before[0].URL.Host {
 		next.Header.Del("Authorization")
 	}
@@ -111,10 +111,12 @@ var transfers = &http.Client{Transport: transport, CheckRedirect: func(next *htt
 		return errors.New("too many redirects")
 	}
 	return nil
-}}
+}
 
 // transfer sends a request for a file's bytes, which the bus answers or else its bucket.
 func (c *Client) transfer(request *http.Request) (*http.Response, error) {
+	transfers := *c.HTTP
+	transfers.CheckRedirect = followWithoutKey
 	response, err := transfers.Do(request)
 	if err != nil {
 		return nil, c.away(err)

@@ -2,11 +2,8 @@ package worker
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"factbus/shared/payload"
 	"factbus/shared/protocol"
@@ -27,43 +24,41 @@ type Input struct {
 }
 
 // gather fetches the rest of the task's payload, its inputs and its history.
-// The inputs are those that the fact itself names, which are the ones that the bus has checked.
+// It names the files itself, since for a handler of bulk a long text is one of them.
 func (t *Task) gather(ctx context.Context, bulk bool) (err error) {
-	ids, ok := payload.Inputs(t.Payload)
-	if !ok {
-		return Never(errors.New("the payload's " + InputsField + " must be a list of fact ids"))
+	var refers protocol.Context
+	if ids, ok := payload.Inputs(t.Payload); !ok || len(ids) > 0 || protocol.ThreadOf(t.Type) != "" {
+		if refers, err = t.Bus.Context(ctx, t.ID); err != nil {
+			return blameRead(err)
+		}
 	}
-	found := make([][]*protocol.Fact, len(ids))
 	reader := t.Bus.NewReader()
-	if reader.Bulk = bulk; !bulk || len(ids) > 0 {
+	if reader.Bulk = bulk; !bulk || len(refers.Inputs) > 0 {
 		whole, err := reader.Whole(ctx, t.Fact)
 		if err != nil {
 			return blameRead(err)
 		}
 		t.Fact = whole
 	}
-	fetches, fetching := errgroup.WithContext(ctx)
-	fetches.SetLimit(8)
-	for i, id := range ids {
-		fetches.Go(func() (err error) {
-			found[i], err = reader.Input(fetching, id)
-			return err
-		})
-	}
-	if err := fetches.Wait(); err != nil {
+	inputs, err := reader.Facts(ctx, refers.Inputs)
+	if err != nil {
 		return fmt.Errorf("an input could not be read: %w", err)
 	}
 	var folder payload.Folder
 	folder.Add(t.Fact.Attachments()...)
-	for _, f := range slices.Concat(found...) {
+	for _, f := range inputs {
 		t.Inputs = append(t.Inputs, Input{ID: f.ID, Type: f.Type, Payload: f.Payload, Files: folder.Add(f.Attachments()...)})
 	}
-	t.History, err = reader.History(ctx, t.Fact)
-	for i, turn := range slices.Backward(t.History) { // so that the latest version of a file keeps its name
-		t.History[i].Files = folder.Add(turn.Files...)
+	for _, ids := range slices.Backward(refers.History) { // so that the latest version of a file keeps its name
+		turn, err := reader.Turn(ctx, ids)
+		if err != nil {
+			return err
+		}
+		turn.Files = folder.Add(turn.Files...)
+		t.History = slices.Insert(t.History, 0, turn)
 	}
 	t.Attachments = folder.Files
-	return err
+	return nil
 }
 
 // blameRead spares the retries of a payload that can never be read.

@@ -12,12 +12,9 @@ import (
 // While it waits in one of them its slot is free, and its time stands still.
 
 // Ask gives a subtask to whoever has a capability, and returns the result. If the subtask dies, the error is a client.DeadError.
+// client.Call with the task's Bus does the same with types.
 func (t *Task) Ask(ctx context.Context, capability string, input protocol.JSON) (protocol.JSON, error) {
-	done, err := t.Bus.Ask(ctx, protocol.Draft{Type: capability + ".request", NeedCapabilities: []string{capability}, Payload: input})
-	if err != nil {
-		return nil, err
-	}
-	return client.Joined(done.Results), nil
+	return client.Call[protocol.JSON](ctx, t.Bus, capability, input)
 }
 
 // AskPerson returns a person's answer. If none comes by the deadline, and there is no default, the error is a client.DeadError.

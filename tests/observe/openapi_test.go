@@ -111,7 +111,7 @@ func useEveryRoute(call func(pattern, id string, body any, status int) wire.Obj)
 	call("DELETE /admin/schedules/{id}", "nightly", nil, 200)
 	key := call("POST /admin/keys", "", wire.Obj{"name": "spare", "space": "acme", "role": "worker", "capabilities": []string{"review"}, "expires_in_seconds": 60}, 200)["key_id"].(string)
 	for path, id := range map[string]string{
-		"/facts": "", "/facts/{id}": fact, "/facts/{id}/tree": fact, "/claws": "", "/claws/{id}": claw, "/claws/{id}/activity": claw,
+		"/facts": "", "/facts/{id}": fact, "/facts/{id}/tree": fact, "/facts/{id}/context": fact, "/claws": "", "/claws/{id}": claw, "/claws/{id}/activity": claw,
 		"/limits": "", "/capabilities": "", "/usage": "", "/facts/{id}/usage": fact, "/facts/{id}/stream": fact,
 		"/capabilities/{id}": "review", "/schemas": "", "/schemas/{id}": "task", "/health": "", "/stats": "", "/whoami": "", "/history": "", "/admin/metrics": "", "/admin/keys": "",
 		"/admin/spaces": "", "/admin/audit": "",

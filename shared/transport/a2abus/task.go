@@ -78,7 +78,9 @@ func statusOf(f *protocol.Fact) a2a.TaskStatus {
 	return status
 }
 
-func timeOf(seconds float64) *time.Time { return new(time.UnixMilli(int64(seconds * 1000)).UTC()) }
+func timeOf(seconds float64) *time.Time {
+	return new(protocol.Time(seconds).Truncate(time.Millisecond).UTC())
+}
 
 // stateOf keeps a task working between its attempts, since a client does not expect it to go back.
 func stateOf(f *protocol.Fact) (state a2a.TaskState, note string) {

@@ -28,6 +28,7 @@ func Routes() []Route {
 		{"GET /facts", "query", "List facts, newest first", list(asBasicReporter, report.Basic.Query)},
 		{"GET /facts/{id}", "query", "Read a fact, or wait for its end", fact},
 		{"GET /facts/{id}/tree", "query", "List a fact and its descendants", tree},
+		{"GET /facts/{id}/context", "query", "List the inputs, earlier turns and files of a task", Large(withID(asBasicReporter, report.Basic.Context))},
 		{"GET /facts/{id}/why", "status", "Explain why a fact waits", Large(withID(asBasicReporter, report.Basic.Why))},
 		{"GET /facts/{id}/stream", "query", "Read a task's answer and progress as they are made", stream},
 		{"GET /facts/{id}/usage", "query", "Sum the usage of a fact and its descendants", withID(asBasicReporter, report.Basic.TreeUsage)},
