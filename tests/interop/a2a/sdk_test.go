@@ -35,7 +35,7 @@ func TestTheSDKAsAClientOfTheStack(t *testing.T) {
 
 func useAsClient(t *testing.T, shell drive.Shell, home string) {
 	shell.Worker("--capability", "shout", "--", "tr", "a-z", "A-Z")
-	shell.Worker("--capability", "echo", "--", "cat")
+	shell.Worker("--capability", "echo", "--", "sh", "-c", `cat; cp -R "$FACTBUS_FILES/." "$FACTBUS_OUTPUT"`)
 	sleeper := shell.Worker("--capability", "sleep", "--", "sleep", "100")
 	for i, version := range []string{"1.0", "0.3"} {
 		shell.Run("", "node", scripts+"client.cjs", version, home).Expect(0, "completed, fetched and cancelled")
