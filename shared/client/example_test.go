@@ -2,6 +2,7 @@ package client_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -39,6 +40,35 @@ func Example() {
 	// Output:
 	// resolved Hello, Ada
 	// <nil>
+}
+
+func ExampleCall() {
+	url, stop := startBus()
+	defer stop()
+	ctx, cancel := context.WithCancel(context.Background())
+	bus, _ := client.New(url, "")
+
+	type sum struct {
+		Terms []int `json:"terms"`
+	}
+	stopped := make(chan error)
+	go func() {
+		stopped <- worker.Serve(ctx, bus, "add", func(_ context.Context, _ *worker.Task, in sum) (string, error) {
+			return fmt.Sprint(in.Terms[0] + in.Terms[1]), nil
+		})
+	}()
+
+	fmt.Println(client.Call[string](ctx, bus, "add", sum{[]int{2, 3}}))
+	_, err := client.Call[string](ctx, bus, "add", map[string]string{"terms": "two"})
+	dead, _ := errors.AsType[client.DeadError](err)
+	fmt.Println(dead.DeadReason, time.Since(dead.CreatedTime()) < time.Hour, dead.LastError)
+
+	cancel()
+	<-stopped
+	// Output:
+	// 5 <nil>
+	// rejected true the input does not fit the handler
+	// terms must be an array
 }
 
 // Of two claims one wins, and the other is told why it did not.

@@ -87,9 +87,9 @@ func TestMCPCarriesFilesAndLongTexts(t *testing.T) {
 		id := decode[struct {
 			ID string `json:"fact_id"`
 		}](t, published).ID
-		answer := call("query", `{"fact_id": "`+id+`", "wait_seconds": 20}`)
-		same(t, strings.Contains(answer[strings.Index(answer, "job.result"):], long), true)
-		uris := regexp.MustCompile(`factbus:///[^"]+`).FindAllString(answer[strings.Index(answer, "job.result"):], -1)
+		_, answer, _ := strings.Cut(call("query", `{"fact_id": "`+id+`", "wait_seconds": 20}`), "job.result")
+		same(t, strings.Contains(answer, long), true)
+		uris := regexp.MustCompile(`factbus:///[^"]+`).FindAllString(answer, -1)
 		read, err := session.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: uris[0]})
 		if err != nil {
 			t.Fatal(err)

@@ -46,11 +46,11 @@ func TestThreadsWithOneNameStayApart(t *testing.T) {
 	t.Parallel()
 	space := Unique()
 	recall := func(_ context.Context, task *worker.Task) (protocol.JSON, error) {
-		said := ""
+		var said strings.Builder
 		for _, turn := range task.History {
-			said += payload.Text(turn.Asked) + " "
+			said.WriteString(payload.Text(turn.Asked) + " ")
 		}
-		return payload.OfText("[" + said + task.Prompt() + "]"), nil
+		return payload.OfText("[" + said.String() + task.Prompt() + "]"), nil
 	}
 	other := Unique()
 	drive.Work(t, newKey(t, space, protocol.Agent, "").client(t), "trusted", 1, recall)

@@ -33,7 +33,7 @@ func runGoWorker() int {
 	for capability, handler := range goHandlers {
 		config := worker.Config{
 			Name: capability, Filter: protocol.Filter{CapabilityOffer: []string{capability}},
-			Concurrency: 2, Lease: 2 * time.Second, Grace: time.Second, Log: slog.New(slog.NewTextHandler(&ready, nil)),
+			Concurrency: 2, Lease: lengthOf(os.Getenv("SCENARIO_LEASE")), Grace: time.Second, Log: slog.New(slog.NewTextHandler(&ready, nil)),
 		}
 		workers.Go(func() error { return worker.Run(ctx, bus, config, handler) })
 	}

@@ -3,6 +3,7 @@
 package sdk
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,6 +38,8 @@ var languages = map[string]func(*testing.T) []string{
 type home struct {
 	url, adminKey string
 	fileMegabytes int
+	leaseSeconds  int
+	scenesAtOnce  int
 }
 
 // A scene is one scenario's space. Its shell has an admin's key, and its workers a narrow one.
@@ -55,7 +58,7 @@ func newScene(t *testing.T, h home, command []string) scene {
 }
 
 func (s scene) worker() *drive.Process {
-	w := s.With("FACTBUS_KEY=" + s.workerKey).Start(s.command...)
+	w := s.With("FACTBUS_KEY="+s.workerKey, fmt.Sprint("SCENARIO_LEASE=", s.leaseSeconds)).Start(s.command...)
 	w.AwaitLog("ready", 1)
 	return w
 }
@@ -85,9 +88,12 @@ func playAll(t *testing.T, open func(*testing.T) home) {
 	for language, commandOf := range languages {
 		t.Run(language, func(t *testing.T) {
 			command, h := commandOf(t), open(t)
+			room := make(chan struct{}, h.scenesAtOnce)
 			for name, play := range scenarios {
 				t.Run(name, func(t *testing.T) {
 					t.Parallel()
+					room <- struct{}{}
+					t.Cleanup(func() { <-room })
 					play(newScene(t, h, command))
 				})
 			}
@@ -97,7 +103,7 @@ func playAll(t *testing.T, open func(*testing.T) home) {
 
 func serve(t *testing.T, args ...string) (*harness.Bus, home) {
 	bus := harness.Serve(t, args...)
-	return bus, home{bus.URL, drive.On(t, bus.URL).Output("factbus", "keys", "create", "--role", "admin"), 150}
+	return bus, home{url: bus.URL, adminKey: drive.On(t, bus.URL).Output("factbus", "keys", "create", "--role", "admin"), fileMegabytes: 150, leaseSeconds: 3, scenesAtOnce: 4}
 }
 
 func TestOnOneMachine(t *testing.T) {
@@ -118,7 +124,7 @@ func TestWorkGoesOnWhileTheBusRestarts(t *testing.T) {
 			id := s.detach("sleep", "1")
 			w.AwaitLog("started "+id, 1)
 			bus.Kill()
-			s.run("sleep 3") // past the handler's end, and its lease
+			s.run("sleep 4") // past the handler's end, and its lease
 			harness.Serve(t, "--data", data, "--listen", strings.TrimPrefix(h.url, "http://"))
 			s.expectResult(id, "attempt 1")
 			s.expectResult(s.detach("--wait", "echo", "again"), "again")

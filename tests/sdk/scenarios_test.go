@@ -35,7 +35,7 @@ var scenarios = map[string]func(scene){
 	},
 	"a slow handler keeps its claim": func(s scene) {
 		s.worker()
-		s.expectResult(s.detach("block", "5"), "attempt 1")
+		s.expectResult(s.detach("block", strconv.Itoa(2*s.leaseSeconds)), "attempt 1")
 	},
 	"a cancel stops the handler": func(s scene) {
 		w := s.worker()

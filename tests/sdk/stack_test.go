@@ -12,6 +12,6 @@ import (
 func TestOnTheStack(t *testing.T) {
 	playAll(t, func(t *testing.T) home {
 		local := stack.For(t, stack.Options{})
-		return home{local.URL, local.AdminKey, 20}
+		return home{url: local.URL, adminKey: local.AdminKey, fileMegabytes: 20, leaseSeconds: 10, scenesAtOnce: 2}
 	})
 }
