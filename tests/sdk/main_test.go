@@ -5,8 +5,10 @@ package sdk
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"factbus/infra/checkout"
@@ -31,8 +33,17 @@ var languages = map[string]func(*testing.T) []string{
 	"python": func(t *testing.T) []string {
 		return []string{"PYTHONPATH=" + checkout.Path("sdk/python/src"), filepath.Join(outside.Tool(t, "sdk"), "bin", "python"), "sdk/python/tests/scenario_worker.py"}
 	},
-	"typescript": func(*testing.T) []string { return []string{"node", "sdk/typescript/test/scenario-worker.ts"} },
+	"typescript": func(t *testing.T) []string {
+		if output, err := compileTypeScript(); err != nil {
+			t.Fatalf("the TypeScript client does not compile: %v\n%s", err, output)
+		}
+		return []string{"node", "--experimental-websocket", "sdk/typescript/build/test/scenario-worker.js"} // the flag is for Node 20
+	},
 }
+
+var compileTypeScript = sync.OnceValues(func() ([]byte, error) {
+	return exec.Command("make", "-C", checkout.Path("sdk/typescript"), "build").CombinedOutput()
+})
 
 // A home is a bus that many scenarios share.
 type home struct {

@@ -1,0 +1,14 @@
+export { type Bus, type ConnectOptions, connect } from "./bus.ts";
+export type { AskOptions, Client, QuestionOptions } from "./client.ts";
+export type { Turn } from "./context.ts";
+export { BusError, DeadError, Later, Never, Throttled, Unavailable } from "./errors.ts";
+export type { Handle, Part, WaitOptions } from "./handle.ts";
+export type { Handler } from "./job.ts";
+export type { MapOptions } from "./map.ts";
+export type { RunOptions } from "./run.ts";
+export type { Schema, Value } from "./schema.ts";
+export type { TaskOptions } from "./submit.ts";
+export type { Task } from "./task.ts";
+export type { Source, UploadOptions } from "./upload.ts";
+export type { BusEvent, Draft, Fact, FileRef, Filter, Query, Usage } from "./wire.ts";
+export type { WorkerOptions } from "./worker.ts";
