@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"factbus/shared/agents/handlers"
 	"factbus/shared/client"
 	"factbus/shared/worker"
 )
@@ -60,6 +61,7 @@ On Ctrl-C or SIGTERM, running tasks have --grace to finish. A second signal hand
 		config.Name = cmp.Or(config.Name, oneLine(strings.Join(config.Filter.CapabilityOffer, "+"), 60), "worker")
 		config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 		config.Hurry = secondSignal(cmd.Context())
+		defer handlers.Tidy()
 		return worker.Run(cmd.Context(), bus, config, handler)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"factbus/tests/harness/filecheck"
@@ -63,6 +64,18 @@ func TestFilesThatCannotBeSentAreRefused(t *testing.T) {
 	same(t, len(u.facts("query")), 0)
 	u.run("ask", "--attempts", "1", "leak", "x").Expect(2, "link is a link")
 	u.run("ask", "--attempts", "1", "many", "x").Expect(2, "at most 64 files")
+}
+
+func TestACommandFindsNothingOfTheTaskBeforeAndLeavesNothing(t *testing.T) {
+	u, tmp := newUser(t), t.TempDir()
+	worker := u.With("TMPDIR="+tmp).Worker("--capability", "job", "--", "sh", "-c", `cd "$FACTBUS_FILES"/..; find . | wc -l; eval "$(cat)"`)
+	for _, act := range []string{"true", "touch files/a", "true", "touch output/a", "mkdir output/a", "rmdir files", "touch a", "true"} {
+		same(t, u.output("ask", "job", act), "3")
+	}
+	worker.Signal(syscall.SIGTERM)
+	worker.Expect(0)
+	left, _ := os.ReadDir(tmp)
+	same(t, len(left), 0)
 }
 
 func TestSavingNeverLeavesTheFolder(t *testing.T) {

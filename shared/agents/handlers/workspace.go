@@ -28,7 +28,7 @@ type workspace struct {
 
 // newWorkspace fetches and checks all of the task before the program starts, so that none acts on a part.
 func newWorkspace(ctx context.Context, task *worker.Task, takesStdin bool) (*workspace, error) {
-	dir, err := os.MkdirTemp("", "factbus-task-")
+	dir, err := takeFolder()
 	if err != nil {
 		return nil, err
 	}
@@ -49,9 +49,6 @@ func (w *workspace) fill(ctx context.Context, task *worker.Task) error {
 		}
 	}
 	w.env = []string{"FACTBUS_FILES=" + w.files, "FACTBUS_OUTPUT=" + w.output, "FACTBUS_HISTORY=" + history}
-	if err := os.Mkdir(w.output, 0o700); err != nil {
-		return err
-	}
 
 	files := task.Attachments
 	if whole := task.PayloadFile; whole != nil && len(task.Inputs) == 0 && w.takesStdin {
@@ -61,6 +58,9 @@ func (w *workspace) fill(ctx context.Context, task *worker.Task) error {
 		}
 	} else {
 		w.stdin = strings.NewReader(payload.Text(task.JSON()))
+	}
+	if len(files) == 0 {
+		return nil
 	}
 	return task.Bus.Save(ctx, w.files, files)
 }
@@ -105,5 +105,5 @@ func (w *workspace) remove() {
 	if file, ok := w.stdin.(*os.File); ok {
 		file.Close()
 	}
-	os.RemoveAll(w.dir)
+	releaseFolder(w.dir)
 }
