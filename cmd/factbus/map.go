@@ -41,7 +41,7 @@ Exit codes: 0 all are done, 2 some failed, 3 nobody offers the capability, 130 i
 		Args: takes(1, -1),
 	}
 	flags := cmd.Flags()
-	o.mapInput.addFlags(cmd)
+	o.addFlags(cmd)
 	flags.StringVar(&o.Prompt, "prompt", "", "put this `text` before each item; a file is then attached to it")
 	flags.StringVarP(&o.Task.Type, "type", "t", "", "the tasks' `type` (default CAPABILITY.request)")
 	addTaskFlags(flags, &o.Task)
@@ -93,7 +93,10 @@ func (o *mapOptions) carryOut(cmd *cobra.Command, args []string, bus *client.Cli
 	if err = o.run(cmd, b, items); err == nil || exitCode(err) == exitDead {
 		return err
 	}
-	return fmt.Errorf("%w\nThe tasks that are under way go on. To go on with the rest, add --resume %s", withAdvice(err), o.Name)
+	if cmd.Context().Err() != nil {
+		err = errInterrupted
+	}
+	return fmt.Errorf("%w\nThe tasks that are under way go on. For the rest, add --resume %s", err, o.Name)
 }
 
 // name gives a batch in a worker's command the same name in each attempt of that worker's task.

@@ -94,7 +94,7 @@ func (s scratch) reader() io.Reader { return io.NewSectionReader(s, 0, 1<<62) }
 
 func (s scratch) remove() {
 	if s.File != nil {
-		s.File.Close()
+		s.Close()
 		os.RemoveAll(s.Name())
 	}
 }

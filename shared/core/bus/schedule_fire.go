@@ -22,7 +22,7 @@ func (b *Bus) reviewSchedule(ctx context.Context, name string) error {
 		}
 		fires, err := s.Advance(t.config.FinestSchedule, t.Now)
 		if fires {
-			if _, refused := (&tx{t.Tx, t.holderOf(key).bus}).fire(s); refused != nil {
+			if refused := (&tx{t.Tx, t.holderOf(key).bus}).fire(s); refused != nil {
 				s.Skipped(refused, t.Now)
 			}
 		}
@@ -32,24 +32,24 @@ func (b *Bus) reviewSchedule(ctx context.Context, name string) error {
 }
 
 // fire stages a schedule's task, or refuses and stages none. Save the schedule afterwards.
-func (t *tx) fire(s *rules.Schedule) (f rules.Fact, err error) {
+func (t *tx) fire(s *rules.Schedule) error {
 	if last := s.Firings.LastTaskID; last != "" {
 		if err := s.CheckOverlap(t.Head(last)); err != nil {
-			return f, err
+			return err
 		}
 	}
 	d, err := t.scheduledDraft(s)
 	if err != nil {
-		return f, err
+		return err
 	}
 	if err := t.checkRoomToPublish(d); err != nil {
-		return f, err
+		return err
 	}
 	id, _ := d.ID(t.Now)
-	if f, err = t.accept(&rules.Claw{ID: d.Source}, d, id, false); err == nil {
+	if _, err = t.accept(&rules.Claw{ID: d.Source}, d, id, false); err == nil {
 		s.Fired(id, t.Now)
 	}
-	return f, err
+	return err
 }
 
 // scheduledDraft is checked at each firing, since a schema may be newer than the schedule.

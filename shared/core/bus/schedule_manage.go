@@ -53,7 +53,7 @@ func (a Admin) ResumeSchedule(ctx context.Context, name string) (protocol.Schedu
 // RunSchedule makes one more task now, under this admin's key, even if the schedule is paused. Its next firing stays as it is.
 func (a Admin) RunSchedule(ctx context.Context, name string) (protocol.Schedule, error) {
 	return a.changeSchedule(ctx, "run_schedule", name, func(t *tx, s *rules.Schedule) error {
-		_, err := t.fire(s)
+		err := t.fire(s)
 		t.SaveSchedule(s)
 		return err
 	})
