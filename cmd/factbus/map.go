@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -82,7 +81,6 @@ func (o *mapOptions) carryOut(cmd *cobra.Command, args []string, bus *client.Cli
 			}
 		}
 	}
-	debug.SetGCPercent(300)         // its heap is so small that it would otherwise be collected all the time
 	bus.Patience = 10 * time.Minute // a batch is long, and should outlast a restart of the bus
 	b, err := batch.Open(cmd.Context(), bus, o.Config)
 	if err != nil {
