@@ -23,3 +23,11 @@ test: tools $(FACTBUS)
 
 wire: tools $(FACTBUS)
 	$(WIRE) > src/factbus/wire.py
+
+interop: tools
+	@$(ROOT)/.ci/tools langgraph
+	@$(ROOT)/.ci/tools agents
+	go test -C $(ROOT) -count=1 -tags interop ./tests/interop/python
+
+dist: tools
+	$(BIN)/python -m build --no-isolation --wheel --outdir $(ROOT)/dist .

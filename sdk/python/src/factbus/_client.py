@@ -15,7 +15,7 @@ from .wire import Draft, Fact, File, Filter, Receipt
 
 
 class Event(TypedDict):
-    """A change on the bus. The type "reconnected" is the client's own, and says that some may have been missed."""
+    """A change of a fact. The type "reconnected" is the client's own, and says that some may have been missed."""
 
     event_type: str
     timestamp: NotRequired[float]
@@ -47,7 +47,12 @@ class Client(Asking):
     async def watch(self, **where: Unpack[Filter]) -> AsyncIterator[AsyncGenerator[Event]]:
         """Gives the events that pass a filter, from the moment that the `async with` is entered."""
         queue: asyncio.Queue[Frame] = asyncio.Queue(1024)
-        socket = Socket(self._scope.http, "watch", lambda: {"action": "subscribe", "filter": where}, queue.put)
+
+        async def hear(event: Frame) -> None:
+            if "fact" in event or event["event_type"] == "reconnected":  # a watcher hears of every claw too
+                await queue.put(event)
+
+        socket = Socket(self._scope.http, "watch", lambda: {"action": "subscribe", "filter": where}, hear)
         await socket.open()
         keeping = asyncio.create_task(socket.keep())
 
