@@ -1,5 +1,7 @@
 export AWS_EC2_METADATA_DISABLED = true
 BROWSER = tests/interop/browser
+# SDK runs a target in each client's own Makefile, with the binary that `make build` left.
+SDK = for client in sdk/python sdk/typescript; do $(MAKE) --no-print-directory -C $$client FACTBUS=$(CURDIR)/factbus $(1) || exit; done
 
 .PHONY: build tools test race interop lint stack functions deploy cost soak bench dist
 
@@ -9,26 +11,29 @@ build:
 tools:
 	@.ci/tools python
 
-test: tools
+test: tools build
+	$(call SDK,test)
 	RAPID_SEED=1 go test -count=1 -parallel 8 ./...
 
 # The harness builds factbus with the race detector too, and a race there ends the process.
 race: tools
 	RAPID_SEED=1 go test -race -count=1 -parallel 8 -timeout 20m ./shared/... ./tests/conformance ./tests/runs
 
-interop: tools
+interop: tools build
 	@.ci/tools node
 	@.ci/tools langgraph
 	-@$(MAKE) --no-print-directory $(BROWSER)/node_modules
 	go test -count=1 -tags interop -timeout 25m ./tests/interop/...
+	go test -count=1 -tags interop -run Stack ./tests/sdk
 
-lint: $(BROWSER)/node_modules
+lint: $(BROWSER)/node_modules build
 	@.ci/tools lint
 	go vet -tags interop ./...
 	.tools/lint/bin/golangci-lint run
 	cd tests/bench && ../../.tools/lint/bin/golangci-lint run
 	$(BROWSER)/node_modules/.bin/tsc --project $(BROWSER)
 	$(BROWSER)/node_modules/.bin/biome ci --error-on-warnings
+	$(call SDK,lint)
 
 # What checks and tests the dashboard's scripts. Building needs none of it.
 $(BROWSER)/node_modules: $(BROWSER)/package-lock.json

@@ -1,6 +1,7 @@
 """The worker that tests/sdk holds to the same behaviour as the other languages'."""
 
 import asyncio
+import os
 import sys
 import tempfile
 import time
@@ -14,7 +15,7 @@ import factbus
 from factbus import BlockingTask, Task
 
 bus = factbus.connect()
-worker = partial(bus.worker, concurrency=2, lease=2)
+worker = partial(bus.worker, concurrency=2, lease=float(os.environ.get("SCENARIO_LEASE", 2)))
 say = partial(print, file=sys.stderr, flush=True)
 
 

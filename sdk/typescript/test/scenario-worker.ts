@@ -7,7 +7,7 @@ import { z } from "zod";
 import { connect, Later, Never, Throttled } from "../src/index.ts";
 
 const bus = connect();
-const options = { leaseMs: 2000, concurrency: 2 };
+const options = { leaseMs: 1000 * Number(process.env.SCENARIO_LEASE ?? 2), concurrency: 2 };
 const text = { ...options, input: z.string() };
 
 bus.worker("echo", options, async (task) => {
