@@ -34,6 +34,11 @@ Parameters:
     Description: Where alarms go. Without an address there are none.
     Type: String
     Default: ""
+  MonthlyBudget:
+    Description: US dollars a month for the whole account. AlarmEmail is told when that is spent, or is forecast to be. 0 for none.
+    Type: Number
+    Default: 0
+    MinValue: 0
   DynamoDbEndpoint:
     Description: Only for `sam local`, where the table is in an emulator.
     Type: String
@@ -55,7 +60,13 @@ Parameters:
     AllowedPattern: '( *([a-z0-9][a-z0-9_-]*=)?https?://[^ ]+( |$))*'
     ConstraintDescription: must be a URL, or several as SPACE=URL with blanks between
 
+Rules:
+  ABudgetTellsSomebody:
+    RuleCondition: !Not [!Equals [!Ref MonthlyBudget, "0"]]
+    Assertions: [{Assert: !Not [!Equals [!Ref AlarmEmail, ""]], AssertDescription: MonthlyBudget needs an AlarmEmail.}]
+
 Conditions:
+  HasBudget: !Not [!Equals [!Ref MonthlyBudget, "0"]]
   HasAlarms: !Not [!Equals [!Ref AlarmEmail, ""]]
 
 Globals:
@@ -379,9 +390,9 @@ Resources:
           StatusCode: 413
           ResponseTemplates:
             application/json: '{"error":"the request is over the limit of 2 MiB; send less at once","code":"too_large"}'
-        DEFAULT_4XX:
+        DEFAULT_4XX: # The gateway's own message may quote the Authorization header.
           ResponseTemplates:
-            application/json: '{"error":$context.error.messageString,"code":"invalid"}'
+            application/json: '{"error":"the gateway refused the request; check the method and the URL of the bus","code":"invalid"}'
         DEFAULT_5XX:
           StatusCode: 503
           ResponseParameters: {Headers: {Retry-After: "'1'"}}
@@ -518,7 +529,7 @@ Resources:
       MemorySize: !Ref SweeperMemory
       Timeout: 60
       Policies: [!Ref MayRead, !Ref MayList, !Ref MayWrite, !Ref MayDelete, !Ref MayPost, !Ref MayDeleteFiles]
-      EventInvokeConfig: {MaximumRetryAttempts: 0} # the next minute's call is the retry
+      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60} # the next minute's call is the retry
       Events:
         Tick: {Type: Schedule, Properties: {Schedule: rate(1 minute)}}
 
@@ -616,7 +627,7 @@ Resources:
 
   Table:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -664,7 +675,7 @@ Resources:
 
   Files:
     Type: AWS::S3::Bucket
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BucketEncryption: {ServerSideEncryptionConfiguration: [{ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}}]}
@@ -758,6 +769,16 @@ Resources:
     Condition: HasAlarms
     Properties:
       Subscription: [{Protocol: email, Endpoint: !Ref AlarmEmail}]
+  Budget: # It covers the account, since a tag can filter costs only a day after somebody has activated it.
+    Type: AWS::Budgets::Budget
+    Condition: HasBudget
+    Properties:
+      Budget: {BudgetType: COST, TimeUnit: MONTHLY, BudgetLimit: {Amount: !Ref MonthlyBudget, Unit: USD}}
+      NotificationsWithSubscribers:
+        - Notification: {NotificationType: ACTUAL, ComparisonOperator: GREATER_THAN, Threshold: 100}
+          Subscribers: [{SubscriptionType: EMAIL, Address: !Ref AlarmEmail}]
+        - Notification: {NotificationType: FORECASTED, ComparisonOperator: GREATER_THAN, Threshold: 100}
+          Subscribers: [{SubscriptionType: EMAIL, Address: !Ref AlarmEmail}]
   EventsLostAlarm:
     Type: AWS::CloudWatch::Alarm
     Condition: HasAlarms

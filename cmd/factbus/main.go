@@ -33,6 +33,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		serveCommand(),
 		demoCommand(),
+		doctorCommand(),
 		workCommand(),
 		askCommand(),
 		mapCommand(),

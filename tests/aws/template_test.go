@@ -90,7 +90,7 @@ func TestTheTemplateHasTheStoresTable(t *testing.T) {
 		PointInTimeRecoverySpecification struct{ PointInTimeRecoveryEnabled bool }
 	}
 	err = local.Template.Decode("Table", &table)
-	if err != nil || !table.PointInTimeRecoverySpecification.PointInTimeRecoveryEnabled || local.Template.Resources["Table"].DeletionPolicy != "Retain" {
+	if err != nil || !table.PointInTimeRecoverySpecification.PointInTimeRecoveryEnabled || local.Template.Resources["Table"].DeletionPolicy != "RetainExceptOnCreate" {
 		t.Errorf("the table must have point-in-time recovery, and outlive the stack (%v)", err)
 	}
 }

@@ -21,7 +21,10 @@ import (
 const standInForAWS = `case "$*" in
 	"configure get region") exit 1 ;;
 	sts*) [ -n "$AWS_ACCESS_KEY_ID" ] && echo 123456789012 ;;
-	*Url*) echo https://bus.example ;;
+	lambda*) echo 10 ;;
+	apigateway*) echo 1250 ;;
+	*StackStatus*) echo "$STATUS" ;;
+	*Url*) echo http://127.0.0.1:1 ;;
 	*Table*) echo deployed ;;
 	*Shards*) echo 8 ;;
 esac`
@@ -58,6 +61,8 @@ func TestDeployNamesWhatIsMissingBeforeItStarts(t *testing.T) {
 		"tools":       {wants: []string{"sam is not installed", "aws is not installed"}},
 		"credentials": {tools: bothTools, wants: []string{"no AWS region", "no credentials"}},
 		"a typo":      {bothTools, signedIn, []string{"Shard=8"}, []string{"Shard=8 is not Name=value"}},
+		"a quota":     {bothTools, signedIn, []string{"RequestsPerSecond=2000"}, []string{"burst of 1250"}},
+		"a leftover":  {bothTools, append(signedIn, "STATUS=ROLLBACK_COMPLETE"), nil, []string{"sam delete"}},
 		"shards":      {bothTools, signedIn, []string{"Shards=4"}, []string{"has 8 shards"}},
 	} {
 		output, err := deploy(t, c.tools, c.env, c.parameters...)
@@ -71,11 +76,13 @@ func TestDeployNamesWhatIsMissingBeforeItStarts(t *testing.T) {
 
 func TestDeployBuildsEachFunctionAndMakesKeysOnce(t *testing.T) {
 	env := moto.For(t).Env()
-	first, err := deploy(t, bothTools, env, "Shards=8", "Paced=true")
-	if want := `(?s)sam deploy .*--parameter-overrides Shards=8 Paced=true\n.*admin key.*fbk_.*busUrl: https://bus.example/k/fbk_\w+\n$`; err != nil || !regexp.MustCompile(want).MatchString(first) {
+	// Nothing is deployed, so the doctor must find no bus.
+	first, err := deploy(t, bothTools, env, "Shards=8", "Paced=")
+	want := `(?s)only 10 functions.*sam deploy .*--on-failure DELETE .*--parameter-overrides Shards="8" Paced=""\n.*admin key.*fbk_.*busUrl: http://127.0.0.1:1/k/fbk_\w+\n.*key +FAILED`
+	if err == nil || !regexp.MustCompile(want).MatchString(first) {
 		t.Fatalf("%v\n%s", err, first)
 	}
-	if again, err := deploy(t, bothTools, env); err != nil || strings.Contains(again, "fbk_") || strings.Contains(again, "overrides") || !strings.Contains(again, "keeps its keys") {
+	if again, err := deploy(t, bothTools, env); strings.Contains(again, "fbk_") || strings.Contains(again, "overrides") || !strings.Contains(again, "keeps its keys") {
 		t.Errorf("an upgrade: %v\n%s", err, again)
 	}
 	declared, err := template.Read(nil)
