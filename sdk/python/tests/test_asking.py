@@ -84,6 +84,18 @@ async def test_an_idempotency_key_shares_a_task(bus: Bus) -> None:
         assert [(handle.id, await handle.result()) for handle in handles] == [(handles[0].id, "x")] * 3
 
 
+async def test_a_task_can_follow_another(bus: Bus) -> None:
+    @bus.worker("join")
+    async def join(task: Task[str]) -> str:
+        return "".join(given.text for given in task.inputs) + task.input
+
+    first = await bus.submit("join", "a" * 200_000)
+    second = await bus.submit("join", "b" * 200_000, after=[first.id], inputs=[first.id])
+    async with serving(bus):
+        [result] = await second.results()
+    assert (result.text, result.fact["dead_reason"]) == ("a" * 200_000 + "b" * 200_000, "")
+
+
 async def test_map_keeps_order_and_reads_lazily(bus: Bus) -> None:
     offer_echo(bus)
     async with serving(bus):

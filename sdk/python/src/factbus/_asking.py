@@ -6,11 +6,12 @@ from contextlib import aclosing
 from typing import Unpack
 
 from ._errors import Dead
-from ._handle import Chunk, Handle, abandon, ask, submit
+from ._handle import Chunk, Handle
 from ._map import Window, settle
 from ._options import Options, draft_of
 from ._payload import T, encode
 from ._scope import Scope
+from ._submit import abandon, ask, submit
 from .wire import Question
 
 

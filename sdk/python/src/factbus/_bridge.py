@@ -15,8 +15,8 @@ R = TypeVar("R")
 
 
 class Bridge:
-    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
-        self.loop = loop
+    def __init__(self, loop: asyncio.AbstractEventLoop, thread: threading.Thread) -> None:
+        self.loop, self.thread = loop, thread
         self.stopped = threading.Event()
         self._calls: set[asyncio.Task[Any]] = set()
 
@@ -55,9 +55,12 @@ class Bridge:
                 while True:
                     yield self.wait(items.__anext__)
         finally:
-            self.tidy(items.aclose)
+            self.tidy(lambda: _close(items))
 
-    def tidy(self, call: Callable[[], Awaitable[object]]) -> None:
+    def tidy(self, call: Callable[[], Coroutine[Any, Any, object]]) -> None:
+        if threading.current_thread() is self.thread:  # the garbage collector has closed a generator, and a wait would deadlock
+            asyncio.run_coroutine_threadsafe(call(), self.loop)
+            return
         with suppress(asyncio.CancelledError):  # the loop has ended
             self.wait(call, tidying=True)
 
@@ -66,6 +69,10 @@ class Bridge:
         self.stopped.set()
         for call in self._calls:
             call.cancel()
+
+
+async def _close(items: AsyncGenerator[Any]) -> None:
+    await items.aclose()
 
 
 class Wrapper:

@@ -36,7 +36,8 @@ class Client(Asking):
 
     async def get(self, fact_id: str) -> Message:
         """Reads a fact as it is now, with all of its payload."""
-        return await long.fetch(self._scope.http, fact_id)
+        http = self._scope.http
+        return await long.whole(http, await http.get(fact_path(fact_id)))
 
     async def query(self, /, **where: str | float | bool) -> AsyncGenerator[Fact]:
         """Yields facts, newest first, by the parameters of GET /facts, such as `fact_type` and `state`."""

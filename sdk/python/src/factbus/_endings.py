@@ -1,4 +1,4 @@
-"""Matches a socket's events to the tasks that a caller waits for."""
+"""Matches a socket's events to the tasks that a caller waits for. Their facts lack any field that is empty or 0."""
 
 import asyncio
 from collections import OrderedDict
@@ -45,20 +45,20 @@ class Endings:
                 self._early.popitem(last=False)
 
     def follow(self, fact: Fact) -> Ending:
-        fact_id = fact["fact_id"]
+        fact_id, version = fact["fact_id"], fact.get("version", 0)
         early = self._early.get(fact_id)
         ending = self._awaited.get(fact_id) or (early[1] if early else Ending())
-        if ending.fact and ending.fact["version"] >= fact["version"]:
+        if ending.fact and ending.version >= version:
             return ending
         if ending.fact:  # it has been redispatched since
             ending = Ending()
-        self._awaited[fact_id], ending.version = ending, fact["version"]
+        self._awaited[fact_id], ending.version = ending, version
         self.hear(fact)
         return ending
 
     def hear(self, fact: Fact) -> None:
-        if has_ended(fact) and (ending := self._find(fact["fact_id"])) and fact["version"] >= ending.version:
-            ending.fact, ending.version = fact, fact["version"]
+        if has_ended(fact) and (ending := self._find(fact["fact_id"])) and fact.get("version", 0) >= ending.version:
+            ending.fact, ending.version = fact, fact.get("version", 0)
             ending.over.set()
             self._awaited.pop(fact["fact_id"], None)
         elif fact["semantic_kind"] == "resolution" and (ending := self._find(fact.get("parent_fact_id", ""))):

@@ -27,7 +27,10 @@ class Dead(Error):
     def __init__(self, fact: Fact) -> None:
         why = fact.get("last_error")
         super().__init__(fact["dead_reason"], f"{fact['fact_id']} is dead" + (f": {why}" if why else ""))
-        self.fact, self.args = fact, (fact,)
+        self.fact = fact
+
+    def __reduce__(self) -> tuple[type["Dead"], tuple[Fact]]:
+        return Dead, (self.fact,)
 
 
 class Failure(Exception):

@@ -1,19 +1,16 @@
 """A task that has been published, as its caller sees it."""
 
-import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Iterable
-from contextlib import suppress
+from collections.abc import AsyncGenerator
 from dataclasses import dataclass
 from typing import Generic
 
 from . import _long as long
-from ._claw import LAST_CHANCE
 from ._endings import Ending, has_ended
-from ._errors import Dead, Error
+from ._errors import Dead
 from ._http import fact_path
-from ._payload import Message, Payload, T, decode
+from ._payload import Message, T, decode
 from ._scope import Scope
-from .wire import Draft, Fact, File, StreamPage, Usage
+from .wire import Fact, File, StreamPage, Usage
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +37,12 @@ class Handle(Generic[T]):
 
     async def result(self) -> T:
         """Waits for the result, or raises Dead. Several results come as the text of them all."""
-        results = await self.results()
+        results = await self._heard_results()
         return decode(results[0].payload if len(results) == 1 else {"text": "\n\n".join(r.text for r in results)}, self._type)
 
     async def results(self) -> list[Message]:
         """Waits for the result facts."""
-        return [await long.whole(self._scope.http, fact) for fact in await self._result_facts()]
+        return [await long.whole(self._scope.http, await self._in_full(fact)) for fact in await self._result_facts()]
 
     async def files(self) -> list[File]:
         """Waits for the result, and lists its files."""
@@ -77,9 +74,17 @@ class Handle(Generic[T]):
                         yield chunk
         last = (await self._end()).get("attempt", 0)
         streamed = "".join(said) if attempt == last else ""
-        answer = "\n\n".join(r.text for r in await self.results() if not isinstance(r.payload, bytes))
+        answer = "\n\n".join(r.text for r in await self._heard_results() if not isinstance(r.payload, bytes))
         if answer != streamed and answer.startswith(streamed):
             yield Chunk(answer[len(streamed) :], "", last)
+
+    async def _heard_results(self) -> list[Message]:
+        return [await long.whole(self._scope.http, fact) for fact in await self._result_facts()]
+
+    async def _in_full(self, heard: Fact) -> Fact:
+        """An event leaves out the empty fields, which the user's code may expect."""
+        read: Fact = await self._scope.http.get(fact_path(heard["fact_id"]))
+        return read | heard
 
     async def _end(self) -> Fact:
         ending = self._ending
@@ -94,40 +99,6 @@ class Handle(Generic[T]):
     async def _result_facts(self) -> list[Fact]:
         fact = await self._end()
         if fact["state"] == "dead":
-            raise Dead(fact)
+            raise Dead(await self._in_full(fact))
         heard = self._ending.results
         return [heard.get(one) or await self._scope.http.get(fact_path(one)) for one in fact.get("result_fact_ids", [])]
-
-
-async def submit(scope: Scope, draft: Draft, payload: Payload, result: type[T] | None, *, batched: bool = False) -> Handle[T]:
-    caller = await scope.session.caller()
-    fact_id, ending = await caller.submit(scope.http, scope.child(draft), payload, batched=batched)
-    return Handle(scope, fact_id, result, ending)
-
-
-async def abandon(scope: Scope, submitting: Iterable[asyncio.Task[Handle[T]]]) -> None:
-    """Cancels tasks that nobody waits for any more, even those whose publish is still under way."""
-
-    async def cancel(publish: Awaitable[Handle[T]]) -> None:
-        handle = await publish
-        if not handle.done():
-            with suppress(Error):  # it has ended, or is another caller's
-                await handle.cancel()
-
-    publishes = list(submitting)
-    if scope.stopped:
-        for publish in publishes:
-            publish.cancel()
-    elif publishes:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(LAST_CHANCE):
-                await asyncio.gather(*map(cancel, publishes), return_exceptions=True)
-
-
-async def ask(scope: Scope, draft: Draft, payload: Payload, result: type[T] | None) -> T:
-    submitting = asyncio.create_task(submit(scope, draft, payload, result))
-    try:
-        return await (await asyncio.shield(submitting)).result()
-    except asyncio.CancelledError:
-        await abandon(scope, [submitting])
-        raise

@@ -1,5 +1,6 @@
 """Payloads that travel as files. The bus says which are too long for a fact, by refusing them."""
 
+import asyncio
 import json
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
@@ -62,8 +63,12 @@ async def whole(http: Http, fact: Fact, *, binary: bool = True) -> Message:
     return Message(fact, payload)
 
 
-async def fetch(http: Http, fact_id: str, *, binary: bool = True) -> Message:
-    return await whole(http, await http.get(fact_path(fact_id)), binary=binary)
+async def read_all(http: Http, fact_ids: set[str]) -> dict[str, Message]:
+    """Reads facts with their text. Binary payloads stay files."""
+    facts: list[Fact] = await asyncio.gather(*(http.get(fact_path(one)) for one in fact_ids))
+    if sum(file["size"] for fact in facts if (file := fact.get("payload_file")) and is_text(file)) > IN_MEMORY:
+        raise Error("too_large", f"the task's inputs and history are over {IN_MEMORY >> 20} MiB; send the bulk as files")
+    return {fact["fact_id"]: await whole(http, fact, binary=False) for fact in facts}
 
 
 def files_of(fact: Fact) -> list[File]:

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import Generic
 
 from ._errors import Dead
-from ._handle import Handle, abandon, submit
+from ._handle import Handle
 from ._options import Options, draft_of
 from ._payload import T, encode
 from ._scope import Scope
+from ._submit import abandon, submit
 from .wire import Draft
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, cast
 
+import pydantic_core
 from pydantic import TypeAdapter, ValidationError
-from pydantic_core import to_jsonable_python
 
 from .wire import Fact
 
@@ -29,6 +29,13 @@ def to_json(value: object) -> bytes:
     return _encoder.encode(value).encode(errors="backslashreplace")  # which is JSON's escape for a lone surrogate
 
 
+def from_json(text: str | bytes) -> Any:
+    try:
+        return pydantic_core.from_json(text)
+    except ValueError:  # it is the faster, but refuses a lone surrogate, which the bus keeps
+        return json.loads(text)
+
+
 def shorten(text: str, size: int) -> str:
     """Cuts text to a number of bytes, between characters."""
     return text.encode(errors="replace")[:size].decode(errors="ignore")
@@ -38,7 +45,7 @@ def encode(value: object) -> Payload:
     """An object is itself, and a string is {"text": …}. A list or a number is its JSON, as text."""
     if isinstance(value, bytes):
         return value
-    plain = value if isinstance(value, str) else to_jsonable_python({} if value is None else value, by_alias=True)
+    plain = value if isinstance(value, str) else pydantic_core.to_jsonable_python({} if value is None else value, by_alias=True)
     if isinstance(plain, dict):
         return plain
     return {"text": value if isinstance(value, str) else _encoder.encode(plain)}

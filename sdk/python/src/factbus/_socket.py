@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-import json
+import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
@@ -12,11 +12,11 @@ from websockets.exceptions import InvalidStatus, WebSocketException
 
 from ._errors import Error
 from ._http import Http, log, refusal
-from ._payload import to_json
+from ._payload import from_json, to_json
 
 Frame = dict[str, Any]
 MAX_FRAME = 32_000  # API Gateway closes a socket that is sent more
-PATIENCE = 30
+PATIENCE = 30  # seconds for a connection or an answer, and between heartbeats
 
 
 class Socket:
@@ -61,10 +61,9 @@ class Socket:
             return None
         answer = self._calls[number] = asyncio.Future[Frame | None]()
         try:
-            async with asyncio.timeout(PATIENCE):
-                await self._connection.send(text, text=True)
-                return await answer
-        except (TimeoutError, WebSocketException):
+            await self._connection.send(text, text=True)
+            return await answer
+        except WebSocketException:
             return None
         finally:
             del self._calls[number]
@@ -100,7 +99,7 @@ class Socket:
             await connection.close()
 
     async def _read(self, connection: ClientConnection) -> Frame:
-        frame: Frame = json.loads(await connection.recv())
+        frame: Frame = from_json(await connection.recv(decode=False))
         if "event_type" in frame:
             if taken := self._on_event(frame):
                 await taken
@@ -113,12 +112,15 @@ class Socket:
             self._drop_calls()
         return frame
 
-    def _drop_calls(self) -> None:
-        for answer in self._calls.values():
-            if not answer.done():
+    def _drop_calls(self, before: float = math.inf) -> None:
+        for number, answer in self._calls.items():
+            if number < before and not answer.done():
                 answer.set_result(None)
 
     async def _beat(self) -> None:
+        """Also gives up on each call that has gone a whole beat unanswered, which spares a call a timer of its own."""
         while True:
-            await asyncio.sleep(30)
+            mark = next(self._ids)
+            await asyncio.sleep(PATIENCE)
+            self._drop_calls(before=mark)
             await self.tell({"action": "heartbeat"})

@@ -117,10 +117,10 @@ class Task(Client, Generic[T]):
             own = await long.whole(http, self.fact, binary=kind is bytes)
             if INPUTS in self.fact["payload"] or self.fact["fact_type"].startswith("thread."):
                 context: Context = await http.get(fact_path(self.id, "/context"))
-                self.files, self.inputs = context["files"], await self._read(context["inputs"])
-                for turn in context["history"]:
-                    asked, *answered = await self._read([turn["task"], *turn["results"]])
-                    self.history.append(Turn(asked, answered))
+                earlier = {one for turn in context["history"] for one in (turn["task"], *turn["results"])}
+                found = await long.read_all(http, {*context["inputs"], *earlier})
+                self.files, self.inputs = context["files"], [found[one] for one in context["inputs"]]
+                self.history = [Turn(found[turn["task"]], [found[one] for one in turn["results"]]) for turn in context["history"]]
             self.input = decode(own.payload, kind)
         except ValidationError as error:
             faults = (f"{'.'.join(map(str, fault['loc'])) or 'input'}: {fault['msg']}" for fault in error.errors())
@@ -129,9 +129,6 @@ class Task(Client, Generic[T]):
             if error.code in ("too_large", "invalid"):
                 raise Never(error.message) from None
             raise
-
-    async def _read(self, fact_ids: list[str]) -> list[Message]:
-        return await asyncio.gather(*(long.fetch(self._own.http, one, binary=False) for one in fact_ids))
 
 
 def returned_by(function: Callable[[], object]) -> Any:

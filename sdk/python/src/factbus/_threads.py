@@ -155,7 +155,7 @@ class BlockingTask(BlockingClient, Generic[T]):
 
 async def in_thread(handler: Callable[[BlockingTask[Any]], object], job: Job) -> object:
     """Runs a blocking handler. Its thread is a daemon, so that one which ignores a stop cannot keep the program from ending."""
-    bridge = Bridge(asyncio.get_running_loop())
+    bridge = Bridge(asyncio.get_running_loop(), threading.current_thread())
     ended: asyncio.Future[tuple[object, BaseException | None]] = bridge.loop.create_future()
 
     def run() -> None:

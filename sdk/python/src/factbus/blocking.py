@@ -27,7 +27,7 @@ class Bus(BlockingClient):
         self._inner = inner
         self.url, self.worker, self.run = inner.url, inner.worker, inner.run
         self._starting = threading.Lock()
-        self._running: dict[int, tuple[Bridge, threading.Thread]] = {}  # by process, since a fork has no threads
+        self._running: dict[int, Bridge] = {}  # by process, since a fork has no threads
 
     @property
     def _bridge(self) -> Bridge:  # type: ignore[override]
@@ -36,21 +36,20 @@ class Bus(BlockingClient):
                 loop = asyncio.new_event_loop()
                 thread = threading.Thread(target=loop.run_forever, name="factbus", daemon=True)
                 thread.start()
-                self._running[os.getpid()] = Bridge(loop), thread
+                self._running[os.getpid()] = Bridge(loop, thread)
                 atexit.register(self.close)
-            return self._running[os.getpid()][0]
+            return self._running[os.getpid()]
 
     def close(self) -> None:
         """Signs off. Submitted tasks go on."""
         with self._starting:
-            running = self._running.pop(os.getpid(), None)
-        if running:
-            bridge, thread = running
+            bridge = self._running.pop(os.getpid(), None)
+        if bridge:
             atexit.unregister(self.close)
             bridge.loop.call_soon_threadsafe(bridge.stop)
             bridge.tidy(self._inner.close)
             bridge.loop.call_soon_threadsafe(bridge.loop.stop)
-            thread.join()
+            bridge.thread.join()
             bridge.loop.close()
 
     def __enter__(self) -> Self:
