@@ -70,6 +70,7 @@ soak: tools
 # ONLY picks sections, as in `make bench ONLY=cycles`.
 bench: build
 	@.ci/tools bench
+	@.ci/tools celery
 	go run -C tests/bench . -only '$(ONLY)'
 
 dist:
