@@ -18,7 +18,7 @@ types: node_modules $(FACTBUS)
 	mv build/openapi.ts src/
 
 test: build $(FACTBUS)
-	$(NODE) --test --test-timeout 60000 build/test/*.test.js
+	$(NODE) --test --test-timeout 30000 build/test/*.test.js
 
 interop: node_modules
 	../../.ci/tools node

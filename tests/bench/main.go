@@ -46,7 +46,7 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"trips", trips}, {"batches", batches}, {"interfaces", interfaces}, {"spaces", spaces}, {"cycles", cycles}, {"fanout", fanOut},
+		{"trips", trips}, {"typescript", typeScriptTrips}, {"batches", batches}, {"interfaces", interfaces}, {"spaces", spaces}, {"cycles", cycles}, {"fanout", fanOut},
 		{"unrelated", unrelated}, {"growth", growth}, {"sockets", idleSockets}, {"routes", routes}, {"files", files},
 		{"python", pythonTrips},
 	} {

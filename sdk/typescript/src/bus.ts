@@ -81,7 +81,7 @@ export class Bus extends Client {
     return this.scope.http.list("/facts", new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)])));
   }
 
-  /** Hears of every change that passes a filter, from when it has returned. Leaving the loop closes it. */
+  /** Hears of every change to a fact that passes a filter, from when it has returned. Leaving the loop closes it. */
   watch(filter: Filter = {}, { signal }: WaitOptions = {}): Promise<AsyncIterable<BusEvent> & { close(): void }> {
     return watch(this.scope.http, filter, signal);
   }

@@ -1,4 +1,5 @@
 import type { Caller } from "./caller.ts";
+import type { Claw } from "./claw.ts";
 import { DeadError } from "./errors.ts";
 import type { Http } from "./http.ts";
 import { either, until } from "./time.ts";
@@ -10,27 +11,28 @@ export interface Awaited {
   caller: Caller;
   /** As it was published, if that was by this program. */
   fact?: SparseFact;
-  /** The caller's gaps before the publish. It is unset if the fact's events go to another claw. */
+  /** The caller's gaps before the publish. */
   gaps?: number;
 }
 
 /** Waits for a fact's end, and returns its results. It waits out a bus that is away. */
 export async function resultsOf(http: Http, awaited: Awaited, signal?: AbortSignal): Promise<SparseFact[]> {
-  const { id, caller, gaps } = awaited;
-  let fact = awaited.fact;
-  if (!fact || !hasEnded(fact)) {
-    fact = await (gaps === undefined
-      ? poll(http, id, signal)
-      : until(
-          signal,
-          caller.listening(() => hear(http, awaited, signal)),
-        ));
-    awaited.fact = fact;
-  }
+  const { id, caller } = awaited;
+  const fact = await endOf(http, awaited, signal);
   if (fact.state === "dead") throw new DeadError(await http.get<Fact>(factPath(id), signal));
   const results: SparseFact[] = [];
   for (const result of fact.result_fact_ids ?? []) results.push(caller.take(result) ?? (await http.get<Fact>(factPath(result), signal)));
   return results;
+}
+
+function endOf(http: Http, awaited: Awaited, signal?: AbortSignal): SparseFact | Promise<SparseFact> {
+  const { id, caller, fact } = awaited;
+  if (!fact) return poll(http, id, signal);
+  if (hasEnded(fact)) return fact;
+  // Another claw may have had its idempotency key first, and only that one hears of it.
+  const isHeardBy = (claw: Claw) => claw.id === fact.source_claw_id || claw.id === fact.replayed_by;
+  const end = caller.listening((claw) => (isHeardBy(claw) ? hear(http, awaited, signal) : poll(http, id, signal)));
+  return until(signal, end);
 }
 
 async function poll(http: Http, id: string, signal?: AbortSignal): Promise<Fact> {
@@ -41,21 +43,27 @@ async function poll(http: Http, id: string, signal?: AbortSignal): Promise<Fact>
   }
 }
 
-async function hear(http: Http, { id, caller, gaps, fact }: Awaited, signal?: AbortSignal): Promise<SparseFact> {
+async function hear(http: Http, awaited: Awaited, signal?: AbortSignal): Promise<SparseFact> {
+  const { id, caller, gaps, fact } = awaited;
+  if (fact && hasEnded(fact)) return fact;
   // An older end is that of a fact which has been redispatched since.
   const isNews = (heard: SparseFact) => hasEnded(heard) && (heard.version ?? 0) > (fact?.version ?? 0);
-  const early = caller.take(id);
-  if (early && isNews(early)) return early;
   let reading: AbortController | undefined;
   let unwatch!: () => void;
   const end = new Promise<SparseFact>((resolve, failed) => {
-    const ended = (heard: SparseFact) => isNews(heard) && resolve(heard);
+    const ended = (heard: SparseFact) => {
+      if (!isNews(heard)) return;
+      awaited.fact = heard; // at once, since a wait that starts from now on will not hear of it
+      resolve(heard);
+    };
     const missed = () => {
       reading ??= new AbortController();
       http.with({ patienceMs: Infinity }).get<Fact>(factPath(id), either(reading.signal, signal)).then(ended, failed);
     };
     unwatch = caller.watch(id, { ended, missed, failed });
-    if (gaps !== caller.gaps) missed();
+    const early = caller.take(id);
+    if (early && isNews(early)) ended(early);
+    else if (gaps !== caller.gaps) missed();
   });
   try {
     return await until(signal, end);

@@ -2,6 +2,7 @@ import { type Awaited, resultsOf } from "./ending.ts";
 import { filesOf, valueOfAll } from "./payload.ts";
 import { check, type Schema, type Value } from "./schema.ts";
 import { type Scope, tellOfWait, waitFor, within } from "./scope.ts";
+import { ignore, until } from "./time.ts";
 import { type FileRef, factPath, type SparseFact, type StreamPage, type Usage } from "./wire.ts";
 
 /** A piece of a stream. After `restart` the text so far is void. After `cut` no more text comes, though the result is whole. */
@@ -19,6 +20,7 @@ export class Handle<R = Value> {
   readonly #awaited: Awaited;
   readonly #schema: Schema<R> | undefined;
   #results: SparseFact[] | undefined;
+  #fetching: Promise<unknown> | undefined;
 
   /** @internal */
   constructor(scope: Scope, awaited: Awaited, schema: Schema<R> | undefined) {
@@ -78,7 +80,13 @@ export class Handle<R = Value> {
 
   /** @internal */
   async fetchResults(signal?: AbortSignal): Promise<SparseFact[]> {
-    this.#results ??= await resultsOf(this.#scope.http, this.#awaited, within(this.#scope, signal));
+    const stop = within(this.#scope, signal);
+    if (this.#fetching && !this.#results) await until(stop, this.#fetching.catch(ignore)); // if that wait was given up, this one takes over
+    if (!this.#results) {
+      const fetching = resultsOf(this.#scope.http, this.#awaited, stop);
+      this.#fetching = fetching;
+      this.#results = await fetching;
+    }
     return this.#results;
   }
 }

@@ -58,13 +58,15 @@ export async function valueOfAll(http: Http, results: SparseFact[], signal?: Abo
 }
 
 export function filesOf({ files = [], payload_file }: SparseFact): FileRef[] {
-  return payload_file && !isText(payload_file) ? [...files, payload_file] : files;
+  const all = payload_file && !isText(payload_file) ? [...files, payload_file] : files;
+  return all.map((file) => ({ ...file, size: file.size ?? 0 })); // a socket leaves out a zero
 }
 
 const isText = ({ media_type = "" }: FileRef) => media_type === jsonType || /charset=utf-8$/i.test(media_type);
 
 /** Cuts text to a number of bytes, between two characters. */
 export function shorten(text: string, bytes: number): string {
+  if (text.length * 3 <= bytes) return text.toWellFormed();
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(bytes));
   return text.slice(0, read).toWellFormed() + (read < text.length ? "…" : "");
 }

@@ -83,8 +83,7 @@ export async function submit<R>(scope: Scope, caller: Caller, { draft, files, re
     stop?.throwIfAborted();
     const { gaps } = caller;
     const fact = await claw.publish(scope.http, sent, stop);
-    const isOurs = fact.source_claw_id === claw.id || fact.replayed_by === claw.id; // else another claw had its idempotency key first
-    return new Handle(scope, { id: fact.fact_id, caller, fact, gaps: isOurs ? gaps : undefined }, result);
+    return new Handle(scope, { id: fact.fact_id, caller, fact, gaps }, result);
   });
 }
 

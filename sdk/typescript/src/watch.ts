@@ -19,6 +19,7 @@ export async function watch(http: Http, filter: Filter, signal?: AbortSignal): P
   };
   const abort = () => finish({ error: signal?.reason });
   const hear = (event: BusEvent) => {
+    if (event.claw_id && !event.fact) return;
     if (unread.push(event) >= mostUnread) finish({ error: new BusError("behind", `the reader of a watch has fallen ${mostUnread} events behind`) });
     news.ring();
   };
