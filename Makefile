@@ -21,7 +21,9 @@ race: tools
 
 interop: tools build
 	@.ci/tools node
+	@.ci/tools sdk
 	@.ci/tools langgraph
+	@.ci/tools agents
 	-@$(MAKE) --no-print-directory $(BROWSER)/node_modules
 	go test -count=1 -tags interop -timeout 25m ./tests/interop/...
 	go test -count=1 -tags interop -run Stack ./tests/sdk

@@ -27,17 +27,29 @@ ln -s "$sdk/node_modules" copy
 cd app
 echo '{"type": "module"}' >package.json
 npm install --offline --no-audit ../factbus-*.tgz
-cp "$1/examples/stream/ask.ts" .
-"$sdk/node_modules/.bin/tsc" --noEmit --strict --module nodenext --typeRoots "$sdk/node_modules/@types" --types node ask.ts
+cp "$1/examples/$2" .
+"$sdk/node_modules/.bin/tsc" --noEmit --strict --module nodenext --typeRoots "$sdk/node_modules/@types" --types node ./*.ts
 `
+
+// installWith returns the folder of a program that has the package and one example.
+func installWith(t *testing.T, example string) string {
+	dir := t.TempDir()
+	build(t, dir, install, example)
+	return filepath.Join(dir, "app")
+}
+
+// build runs a script whose first argument is the checkout. It has the user's own environment, and so the packages' caches.
+func build(t *testing.T, dir, script, argument string) {
+	command := exec.CommandContext(t.Context(), "bash", "-ec", script, "build", checkout.Path(), argument)
+	command.Dir = dir
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+}
 
 func TestACallerStreams(t *testing.T) {
 	shell := outside.Node(t, harness.Serve(t).URL)
-	build := exec.CommandContext(t.Context(), "bash", "-ec", install, "install", checkout.Path())
-	build.Dir = t.TempDir()
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("the package does not install: %v\n%s", err, output)
-	}
+	app := installWith(t, "stream/ask.ts")
 	more := make(chan string)
 	model := outside.Model(t, func(c outside.Conversation) outside.Reply {
 		if strings.Contains(c.User, "forever") {
@@ -49,7 +61,7 @@ func TestACallerStreams(t *testing.T) {
 	})
 	worker := shell.Worker("--capability", "write", "--chat", model, "--model", "scripted")
 	ask := func(prompt, start string) *drive.Process {
-		caller := shell.Start("node", filepath.Join(build.Dir, "app", "ask.ts"), prompt)
+		caller := shell.Start("node", filepath.Join(app, "ask.ts"), prompt)
 		drive.Eventually(t, "the start of the answer", func() bool { return strings.Contains(caller.Stdout.String(), start) })
 		return caller
 	}
