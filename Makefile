@@ -73,6 +73,7 @@ soak: tools
 bench: build
 	@.ci/tools bench
 	@.ci/tools celery
+	@.ci/tools node
 	go run -C tests/bench . -only '$(ONLY)'
 
 dist:

@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	only      = flag.String("only", "", "run the sections whose names match: trips, batches, interfaces, spaces, cycles, fanout, unrelated, growth, sockets, routes, files, python")
+	only      = flag.String("only", "", "run the sections whose names match: trips, batches, interfaces, spaces, cycles, fanout, unrelated, growth, sockets, routes, files, python, typescript")
 	onlyRows  = flag.String("rows", "", "in the first seven sections, run the rows whose names match, as in 'clients=1 |workers=8$'")
 	onlyPeers = flag.String("peers", "", "in the first six sections, run the columns whose names match, as in 'factbus|jetstream'")
 	profile   = flag.String("cpuprofile", "", "write a CPU profile of this process, which holds the clients and the Go workers, to this file")
@@ -46,9 +46,9 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"trips", trips}, {"typescript", typeScriptTrips}, {"batches", batches}, {"interfaces", interfaces}, {"spaces", spaces}, {"cycles", cycles}, {"fanout", fanOut},
+		{"trips", trips}, {"batches", batches}, {"interfaces", interfaces}, {"spaces", spaces}, {"cycles", cycles}, {"fanout", fanOut},
 		{"unrelated", unrelated}, {"growth", growth}, {"sockets", idleSockets}, {"routes", routes}, {"files", files},
-		{"python", pythonTrips},
+		{"python", pythonTrips}, {"typescript", typeScriptTrips},
 	} {
 		if picks(*only, section.name) {
 			section.run()

@@ -1,7 +1,7 @@
 import { Queue, QueueEvents, Worker } from "bullmq";
 import { measure, role } from "./load.js";
 
-const connection = { host: "127.0.0.1", port: Number(process.env.REDIS_PORT), enableAutoPipelining: !!process.env.AP };
+const connection = { host: "127.0.0.1", port: Number(process.env.REDIS_PORT) };
 if (role === "worker") {
   new Worker("echo", async (job) => job.data, { connection, concurrency: 64 });
 } else {
