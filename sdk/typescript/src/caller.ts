@@ -33,11 +33,11 @@ export class Caller {
   #users = 0;
   #idle: NodeJS.Timeout | undefined;
 
-  /** One that is batched bounds its unfinished tasks itself, and so is spared the limit on publishes. */
+  /** It publishes for all of a program, which the limit on one claw's publishes would hold back. */
   constructor(http: Http, name: string, batched: boolean) {
     this.#http = http;
     // Any claw hears of its own facts, and this filter adds no others.
-    this.#request = { name, self_paced: batched, fact_type_patterns: ["factbus.nothing"], semantic_kinds: ["signal"] };
+    this.#request = { name, self_paced: true, fact_type_patterns: ["factbus.nothing"], semantic_kinds: ["signal"] };
     this.#batcher = batched ? new Batcher(http) : undefined;
   }
 
