@@ -22,8 +22,14 @@ func startTemporal() *process {
 		"--dynamic-config-value", "activity.enableStandalone=true", "--dynamic-config-value", "history.enableChasm=true")
 }
 
-func dialTemporal(r *round) client.Client {
-	return must(client.DialContext(r.ctx, client.Options{HostPort: r.server.address, Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler))}))
+// dialTemporal waits, since the server listens before it is healthy.
+func dialTemporal(r *round) (conn client.Client) {
+	r.waitUntil(func() bool {
+		var err error
+		conn, err = client.DialContext(r.ctx, client.Options{HostPort: r.server.address, Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler))})
+		return err == nil
+	})
+	return conn
 }
 
 // temporalTeam makes each trip a standalone activity, which takes fewer writes than a workflow around one.
