@@ -22,7 +22,7 @@ transact = DynamoDBBackend.transact_write_items
 def atomic(environ, start_response):
     """moto checks a condition and then writes, so two requests at once could both win."""
     if "HTTP_X_AMZ_TARGET" not in environ:
-        return strict_s3(environ, start_response)
+        return strict_s3(environ, start_response)  # noqa: F821 - strict_s3.py is put in front of this file
     with one_at_a_time:
         return list(moto(environ, start_response))
 

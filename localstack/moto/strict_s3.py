@@ -25,7 +25,9 @@ def signature(request):
     names, scope = args["X-Amz-SignedHeaders"], args["X-Amz-Credential"].split("/", 1)[1]
     query = sorted((quote(k, safe=""), quote(v, safe="")) for k, v in args.items() if k != "X-Amz-Signature")
     headers = "".join(f"{name}:{request.headers.get(name, '')}\n" for name in names.split(";"))
-    canonical = "\n".join([request.method, quote(request.path), "&".join(map("=".join, query)), headers, names, "UNSIGNED-PAYLOAD"])
+    canonical = "\n".join(
+        [request.method, quote(request.path), "&".join(map("=".join, query)), headers, names, "UNSIGNED-PAYLOAD"]
+    )
     key = b"AWS4" + SECRET
     for part in scope.split("/"):
         key = hmac.digest(key, part.encode(), "sha256")
@@ -41,7 +43,10 @@ def fault_of_url(request):
         return 400, "InvalidArgument", "Only one auth mechanism allowed"
     if time.time() > calendar.timegm(time.strptime(args["X-Amz-Date"], "%Y%m%dT%H%M%SZ")) + int(args["X-Amz-Expires"]):
         return 403, "AccessDenied", "Request has expired"
-    if any(name.lower().startswith("x-amz-") and name.lower() not in args["X-Amz-SignedHeaders"].split(";") for name in request.headers.keys()):
+    if any(
+        name.lower().startswith("x-amz-") and name.lower() not in args["X-Amz-SignedHeaders"].split(";")
+        for name in request.headers.keys()  # noqa: SIM118 - it is no dict
+    ):
         return 403, "AccessDenied", "There were headers present in the request which were not signed"
     if signature(request) != args["X-Amz-Signature"]:
         return 403, "SignatureDoesNotMatch", "The request signature we calculated does not match the signature you provided"
@@ -71,12 +76,12 @@ def strict_s3(environ, start_response):
         of_body = fault_of_body(request, body)
         if fault := fault_of_url(request) or of_body:
             status, code, message = fault
-            return Response(f"<Error><Code>{code}</Code><Message>{message}</Message></Error>", status, mimetype="application/xml")(environ, start_response)
+            return Response(
+                f"<Error><Code>{code}</Code><Message>{message}</Message></Error>", status, mimetype="application/xml"
+            )(environ, start_response)
         response = Response.from_app(s3, {**environ, "wsgi.input": body}, buffered=True)
     for name in ("Content-Type", "Content-Disposition"):
         if override := request.args.get("response-" + name.lower()):
             response.headers[name] = override
     start_response(response.status, response.headers.to_wsgi_list())
     return response.response
-
-
