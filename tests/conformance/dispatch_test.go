@@ -49,15 +49,26 @@ func TestAWorkerIsAssignedATaskAndItsResolveBringsTheNext(t *testing.T) {
 	w := startWorker(t, ns)
 	first := caller.Publish(ns, needs(ns))
 	Has(t, w.Event("fact_assigned", first)["fact"], Obj{"state": "claimed", "claimed_by": w.ID, "attempt": 1})
-	second := caller.Publish(ns, needs(ns))
-	w.NoEvent("fact_assigned", second)
-
 	w.call("resolve", first, Obj{"token": "wrong"}, 403)
-	for range 2 { // a repeat names the same task
+
+	// A feed that lags, or a sweep, may fill the slot before the resolve has looked. The task then comes on the socket.
+	for range 5 {
+		second := caller.Publish(ns, needs(ns))
+		w.NoEvent("fact_assigned", second)
+		assigned := Obj{"fact_id": second, "claimed_by": w.ID, "attempt": 1}
 		next, _ := w.call("resolve", first, Obj{"next": true}, 200)["next"].(Obj)
-		Has(t, next["fact"], Obj{"fact_id": second, "claimed_by": w.ID, "attempt": 1})
+		if next == nil {
+			Has(t, w.Event("fact_assigned", second)["fact"], assigned)
+			first = second
+			continue
+		}
+		Has(t, next["fact"], assigned)
+		repeated, _ := w.call("resolve", first, Obj{"next": true}, 200)["next"].(Obj)
+		Has(t, repeated["fact"], assigned)
+		w.NoEvent("fact_available", second)
+		return
 	}
-	w.NoEvent("fact_available", second)
+	t.Error("no resolve brought the next task")
 }
 
 func TestAThrottledWorkerRestsUntilItIsReady(t *testing.T) {

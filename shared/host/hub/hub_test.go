@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/coder/websocket"
@@ -15,6 +16,7 @@ func TestASlowSocketHoldsUpNoOtherAndLosesNothing(t *testing.T) {
 		for i := range 100 {
 			r.post(strconv.Itoa(i), slow.socket, "gone", quick.socket)
 			quick.expect(strconv.Itoa(i))
+			synctest.Wait() // or the first write may gather several frames, and their reader would then ignore the connection for too long
 		}
 		if waited := time.Since(start); waited > 0 {
 			t.Errorf("the quick one waited %v", waited)
