@@ -67,12 +67,16 @@ func SocketClose() {
 	})
 }
 
-func (h *home) hear(ctx context.Context, socket string, frame []byte) error {
+func (h *home) hear(ctx context.Context, socket string, text []byte) error {
+	frame := frames.Read(text)
 	session, err := h.sockets.Session(ctx, socket)
+	if err == nil && frame.IsHeartbeat() {
+		err = h.sockets.CheckSubscribed(ctx, socket, time.Now())
+	}
 	if err != nil {
 		return err
 	}
-	subscriber, err := frames.Handler{Bus: h.bus, Sockets: h.sockets}.Handle(ctx, session, frames.Read(frame))
+	subscriber, err := frames.Handler{Bus: h.bus, Sockets: h.sockets}.Handle(ctx, session, frame)
 	if subscriber == nil {
 		return err
 	}

@@ -28,13 +28,15 @@ type Sockets struct {
 	store       store.Store
 	connections *connections
 	sessions    *lru.Cache[string, bus.Session] // they never change, so a heartbeat need not read its own
+	subscribed  *lru.Cache[string, bool]
 	known       knownAudience
 }
 
 // New returns the sockets of the WebSocket API whose stage is at a URL. It makes no call.
 func New(config aws.Config, stageURL string, s store.Store) *Sockets {
 	sessions, _ := lru.New[string, bus.Session](20_000) // it fails only on a size under 1
-	return &Sockets{store: s, connections: newConnections(config, stageURL), sessions: sessions}
+	subscribed, _ := lru.New[string, bool](20_000)
+	return &Sockets{store: s, connections: newConnections(config, stageURL), sessions: sessions, subscribed: subscribed}
 }
 
 // Subscribe implements bus.Sockets.
@@ -42,6 +44,7 @@ func (s *Sockets) Subscribe(ctx context.Context, subscriber *audience.Subscriber
 	if err := s.enlist(ctx, subscriber); err != nil {
 		return err
 	}
+	s.subscribed.Add(subscriber.Socket, true)
 	return s.Send(ctx, subscriber.Socket, reply)
 }
 

@@ -49,6 +49,23 @@ func join(t *testing.T, s *Sockets, socket string, opened time.Time) {
 	}
 }
 
+func TestASocketWhoseSubscribeWasLostIsHungUpOn(t *testing.T) {
+	writer, reader, read := processes(t)
+	join(t, writer, "heard", noon)
+	if err := writer.Open(t.Context(), bus.Session{Socket: "lost"}, noon); err != nil {
+		t.Fatal(err)
+	}
+	check := func(socket string, after time.Duration) error {
+		return reader.CheckSubscribed(t.Context(), socket, noon.Add(after))
+	}
+	if err := errors.Join(check("heard", time.Minute), check("heard", time.Hour), check("lost", time.Second)); err != nil || read.reads.Load() != 2 {
+		t.Errorf("%v, after %d reads", err, read.reads.Load())
+	}
+	if err := check("lost", 30*time.Second); !errors.Is(err, ErrForgotten) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func audienceOf(t *testing.T, s *Sockets) *audience.Audience {
 	found, err := s.Audience(t.Context())
 	if err != nil {

@@ -38,6 +38,27 @@ func (s *Sockets) Session(ctx context.Context, socket string) (bus.Session, erro
 	return record.Session, err
 }
 
+// timeToSubscribe is shorter than any client's time between heartbeats.
+const timeToSubscribe = 15 * time.Second
+
+// CheckSubscribed gives ErrForgotten for a socket that has had its time and has not subscribed. API Gateway keeps a socket open
+// when the function for its frame fails or is throttled, and a client that subscribes only once would then hear nothing for two hours.
+func (s *Sockets) CheckSubscribed(ctx context.Context, socket string, now time.Time) error {
+	if s.subscribed.Contains(socket) {
+		return nil
+	}
+	record, err := s.record(ctx, socket)
+	switch {
+	case err != nil:
+		return err
+	case record.Subscriber != nil:
+		s.subscribed.Add(socket, true)
+	case now.Sub(record.Opened) > timeToSubscribe:
+		return ErrForgotten
+	}
+	return nil
+}
+
 func (s *Sockets) record(ctx context.Context, socket string) (socketRecord, error) {
 	records, err := s.store.Get(ctx, socketKey(socket))
 	if err != nil {

@@ -29,6 +29,9 @@ func Read(text []byte) (f Frame) {
 // IsCall reports whether the frame is a write on a fact. Those may be handled several at once, and the others in order.
 func (f Frame) IsCall() bool { return f.command.Action == protocol.Call }
 
+// IsHeartbeat reports whether the frame is only a sign of life.
+func (f Frame) IsHeartbeat() bool { return f.command.Action == protocol.Heartbeat }
+
 // Handler answers the frames of a bus's sockets.
 type Handler struct {
 	Bus     *bus.Bus
