@@ -52,7 +52,7 @@ func TestAWorkerIsAssignedATaskAndItsResolveBringsTheNext(t *testing.T) {
 	w.call("resolve", first, Obj{"token": "wrong"}, 403)
 
 	// A feed that lags, or a sweep, may fill the slot before the resolve has looked. The task then comes on the socket.
-	for range 5 {
+	for range 15 {
 		second := caller.Publish(ns, needs(ns))
 		w.NoEvent("fact_assigned", second)
 		assigned := Obj{"fact_id": second, "claimed_by": w.ID, "attempt": 1}
