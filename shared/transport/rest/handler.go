@@ -67,9 +67,10 @@ func (route Route) serve(b *bus.Bus, w *transfer, r *http.Request) {
 	if err != nil {
 		out = in.failure(ctx, err)
 	}
+	status := out.status // so that out is not kept while a slow client reads
 	write(w, r, out)
 	if route.Answered != nil {
-		route.Answered(out.status, time.Since(start))
+		route.Answered(status, time.Since(start))
 	}
 }
 
