@@ -119,7 +119,7 @@ func (q *request) compose(cmd *cobra.Command, bus *client.Client, capability str
 		d.Payload = payload.With(d.Payload, worker.InputsField, inputs)
 	}
 	d.NeedCapabilities = []string{capability}
-	d.Type = cmp.Or(d.Type, capability+".request")
+	d.Type = cmp.Or(d.Type, protocol.RequestType(capability))
 	switch {
 	case q.thread == "" && cmd.Flags().Changed("turns"):
 		return errors.New("--turns bounds a thread; name one with --thread")

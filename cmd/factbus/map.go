@@ -70,7 +70,7 @@ func (o *mapOptions) carryOut(cmd *cobra.Command, args []string, bus *client.Cli
 	if err := makeOutput(cmd); err != nil {
 		return err
 	}
-	o.Task.Type, o.Task.NeedCapabilities, o.Task.ParentID = cmp.Or(o.Task.Type, args[0]+".request"), args[:1], enclosingTask(bus)
+	o.Task.Type, o.Task.NeedCapabilities, o.Task.ParentID = cmp.Or(o.Task.Type, protocol.RequestType(args[0])), args[:1], enclosingTask(bus)
 	o.SaveTo = cmd.Flag("output").Value.String()
 	o.name(items)
 	for _, capability := range []string{args[0], o.then} {

@@ -78,7 +78,7 @@ func cancelCommand() *cobra.Command {
 				if q.State != cmp.Or(s.filter.State, q.State) {
 					continue
 				}
-				some, err := keep(bus.Query(ctx, q), func(f *protocol.Fact) bool { return protocol.IsTask(f.Kind, f.Mode) || f.Question != nil })
+				some, err := keep(bus.Query(ctx, q), func(f *protocol.Fact) bool { return f.IsTask() || f.Question != nil })
 				if all = append(all, some...); err != nil {
 					return nil, err
 				}

@@ -61,7 +61,7 @@ func (o *scheduleOptions) add(cmd *cobra.Command, args []string, bus *client.Cli
 	if err != nil {
 		return err
 	}
-	o.Task.Type, o.Task.NeedCapabilities = cmp.Or(o.Task.Type, capability+".request"), []string{capability}
+	o.Task.Type, o.Task.NeedCapabilities = cmp.Or(o.Task.Type, protocol.RequestType(capability)), []string{capability}
 	s, err := bus.PutSchedule(cmd.Context(), args[0], o.ScheduleRequest)
 	if refusal.CodeOf(err) == refusal.Conflict {
 		return fmt.Errorf("%w\nTo replace it, add --replace", err)

@@ -32,7 +32,7 @@ func Call[Out any](ctx context.Context, c *Client, capability string, input any)
 	if err != nil {
 		return out, err
 	}
-	done, err := c.Ask(ctx, protocol.Draft{Type: capability + ".request", NeedCapabilities: []string{capability}, Payload: body})
+	done, err := c.Ask(ctx, protocol.Draft{Type: protocol.RequestType(capability), NeedCapabilities: []string{capability}, Payload: body})
 	if err != nil {
 		return out, err
 	}

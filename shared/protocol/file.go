@@ -53,6 +53,12 @@ func AllFiles(files []File, payload *File) []File {
 // Attachments lists the fact's files, and then its payload's file if it has one.
 func (f *Fact) Attachments() []File { return AllFiles(f.Files, f.PayloadFile) }
 
+// BareType is the media type without its parameters.
+func (f File) BareType() string {
+	kind, _, _ := strings.Cut(f.MediaType, ";")
+	return kind
+}
+
 // WholeField is the member that the bus adds to the start of a payload, for a reader that knows nothing of files.
 const WholeField = "whole_payload"
 

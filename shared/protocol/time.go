@@ -32,9 +32,3 @@ func optionalTime(seconds *float64) time.Time {
 	}
 	return Time(*seconds)
 }
-
-// NotBefore returns the draft with the delay that lasts until a time.
-func (d Draft) NotBefore(start time.Time) Draft {
-	d.DelaySeconds = max(0, time.Until(start).Seconds())
-	return d
-}

@@ -36,6 +36,9 @@ type ResolveRequest struct {
 	WantsNext bool `json:"next,omitzero"`
 }
 
+// RequestType is the usual type of a task for a capability.
+func RequestType(capability string) string { return capability + ".request" }
+
 // ResultType is the type that our workers give the result of a task. The task's is cut if both would not fit.
 func ResultType(taskType string) string {
 	const suffix = ".result"

@@ -38,7 +38,7 @@ func (b *Batch) Then(ctx context.Context, join *Join, to io.Writer) (Outcome, er
 		return Outcome{}, err
 	}
 	d := b.config.Task
-	d.Type, d.NeedCapabilities, d.IdempotencyKey = join.capability+".request", []string{join.capability}, b.keyOf("then", join.capability, digest.SHA256)
+	d.Type, d.NeedCapabilities, d.IdempotencyKey = protocol.RequestType(join.capability), []string{join.capability}, b.keyOf("then", join.capability, digest.SHA256)
 	upload := func(d *protocol.Draft) error { return b.setInput(ctx, d, join.text.reader()) }
 	outcome, err := b.see(ctx, job{draft: d, upload: upload, started: func() {}}, "then")
 	if outcome.Then = join.capability; err == nil {

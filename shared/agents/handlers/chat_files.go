@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"factbus/shared/protocol"
 	"factbus/shared/worker"
 )
 
@@ -22,7 +21,7 @@ var imageTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 // userContent is the task as its last message: text, with any text files in it, and a list of parts only if there are images or PDFs.
 func userContent(ctx context.Context, task *worker.Task) (any, error) {
 	for _, file := range task.Attachments {
-		if kind := bareType(file); !file.IsText() && kind != "application/pdf" && !slices.Contains(imageTypes, kind) {
+		if kind := file.BareType(); !file.IsText() && kind != "application/pdf" && !slices.Contains(imageTypes, kind) {
 			return nil, worker.Never(fmt.Errorf("a model takes UTF-8 text, PDFs, and PNG, JPEG, GIF and WebP images\nThe file %q is %s", file.Name, kind))
 		}
 	}
@@ -39,8 +38,8 @@ func userContent(ctx context.Context, task *worker.Task) (any, error) {
 			fmt.Fprintf(&text, "\n\n<file name=%q>\n%s\n</file>", file.Name, bytes.TrimPrefix(contents[i], []byte("\uFEFF")))
 			continue
 		}
-		data := "data:" + bareType(file) + ";base64," + base64.StdEncoding.EncodeToString(contents[i])
-		if slices.Contains(imageTypes, bareType(file)) { // the part has no place for a name, which the prompt may use
+		data := "data:" + file.BareType() + ";base64," + base64.StdEncoding.EncodeToString(contents[i])
+		if slices.Contains(imageTypes, file.BareType()) { // the part has no place for a name, which the prompt may use
 			parts = append(parts, object{"type": "text", "text": fmt.Sprintf("The image %q:", file.Name)}, object{"type": "image_url", "image_url": object{"url": data}})
 		} else {
 			parts = append(parts, object{"type": "file", "file": object{"filename": path.Base(file.Name), "file_data": data}})
@@ -53,9 +52,4 @@ func userContent(ctx context.Context, task *worker.Task) (any, error) {
 		return parts, nil
 	}
 	return slices.Insert(parts, 0, object{"type": "text", "text": text.String()}), nil
-}
-
-func bareType(file protocol.File) string {
-	kind, _, _ := strings.Cut(file.MediaType, ";")
-	return kind
 }

@@ -82,7 +82,7 @@ func (w *workspace) describe(task *worker.Task) string {
 	var told strings.Builder
 	fmt.Fprintf(&told, " To return files, write them into %s", w.output)
 	for _, file := range task.Attachments {
-		fmt.Fprintf(&told, "\nThe task has this file (%s): %s", bareType(file), filepath.Join(w.files, file.Name))
+		fmt.Fprintf(&told, "\nThe task has this file (%s): %s", file.BareType(), filepath.Join(w.files, file.Name))
 	}
 	return told.String()
 }

@@ -61,7 +61,7 @@ func bareType(mediaType string) string {
 
 // FilePart returns a part for a file, with its bytes or its URL as the content.
 func FilePart(file protocol.File, content a2a.PartContent) *a2a.Part {
-	kind, _, _ := strings.Cut(file.MediaType, ";")
+	kind := file.BareType()
 	return &a2a.Part{Content: content, Filename: file.Name, MediaType: kind}
 }
 

@@ -104,7 +104,7 @@ func skillIn(metadata map[string]any) string {
 
 func (a agent) draft(capability string, m *a2a.Message) protocol.Draft {
 	d := protocol.Draft{
-		Type: capability + ".request",
+		Type: protocol.RequestType(capability),
 		Kind: protocol.Request,
 
 		NeedCapabilities: []string{capability},

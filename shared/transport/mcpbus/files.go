@@ -57,7 +57,7 @@ func (c caller) readFile(uri string) (*mcp.ResourceContents, error) {
 	}
 	data, err := c.as.ReadFile(c.ctx, file)
 	read := &mcp.ResourceContents{URI: uri, Blob: data}
-	if read.MIMEType, _, _ = strings.Cut(file.MediaType, ";"); file.IsText() && utf8.Valid(data) && len(data) > 0 {
+	if read.MIMEType = file.BareType(); file.IsText() && utf8.Valid(data) && len(data) > 0 {
 		read.Text, read.Blob = string(data), nil
 	}
 	return read, err
